@@ -1,6 +1,6 @@
 # The whole build. Each folder lists its own files in its local.mk.
 
-AM_CPPFLAGS = -include config.h $(FFTW_CFLAGS)
+AM_CPPFLAGS = -include config.h $(FFTW_CFLAGS) $(MPI_CFLAGS)
 # The export list hides internal functions only at link time; the last flag lets them be inlined anyway.
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra $(WERROR) -fno-semantic-interposition
 
@@ -44,6 +44,7 @@ include libfft/base/local.mk
 include libfft/problem/local.mk
 include libfft/plan/local.mk
 include libfft/opencl/local.mk
+include libfft/mpi/local.mk
 include kernels/local.mk
 include cpu/local.mk
 include bindings/fortran/local.mk

@@ -49,6 +49,14 @@ AS_IF([test "$with_fftw" != no], [
 ])
 AM_CONDITIONAL([HAVE_FFTW], [test "$with_fftw" != no])
 
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [leave out libfft-mpi, which is built if MPI is found])])
+have_MPI=no
+AS_IF([test "$with_mpi" != no], [
+    PKG_CHECK_MODULES([MPI], [mpi-c], [have_MPI=yes], [AS_IF([test -n "$with_mpi"],
+        [AC_MSG_ERROR([MPI is missing: install libopenmpi-dev, or set MPI_CFLAGS and MPI_LIBS])])])
+])
+AM_CONDITIONAL([HAVE_MPI], [test "$have_MPI" = yes])
+
 AC_CHECK_PROG([have_lowdown], [lowdown], [yes], [no])
 AM_CONDITIONAL([HAVE_LOWDOWN], [test "$have_lowdown" = yes])
 
@@ -114,14 +122,21 @@ AC_ARG_WITH([vkfft], [AS_HELP_STRING([--with-vkfft=DIR], [time the VkFFT whose v
 AS_CASE([$with_vkfft], [""|yes|no], [vkfft_include=], [vkfft_include="-isystem $with_vkfft"])
 PEER([VKFFT], [vkfft], [vkFFT.h], [$vkfft_include -DVKFFT_BACKEND=3], [$OPENCL_LIBS], [clGetPlatformIDs])
 
+AC_ARG_WITH([fftw_mpi], [AS_HELP_STRING([--without-fftw-mpi], [do not compare libfft-mpi with FFTW-MPI])])
+AS_IF([test "$have_MPI" = no || test "$with_fftw" = no], [with_fftw_mpi=no])
+PEER([FFTW_MPI], [fftw_mpi], [fftw3-mpi.h], [$MPI_CFLAGS],
+     [-lfftw3_mpi -lfftw3f_mpi $FFTW_LIBS $MPI_LIBS], [fftw_mpi_init])
+
 AC_ARG_WITH([clfft], [AS_HELP_STRING([--without-clfft], [do not time clFFT])])
 PEER([CLFFT], [clfft], [clFFT.h], [], [-lclFFT $OPENCL_LIBS], [clfftSetup])
 
 AC_CONFIG_FILES([Makefile libfft.pc:libfft/libfft.pc.in])
+AC_CONFIG_FILES([libfft-mpi.pc:libfft/mpi/libfft-mpi.pc.in])
 AC_CONFIG_FILES([libfft-fftw3.pc:bindings/fftw3/libfft-fftw3.pc.in])
 AC_OUTPUT
 
 AC_MSG_NOTICE([FFTW backend: $with_fftw])
+AC_MSG_NOTICE([libfft-mpi: $have_MPI])
 AC_MSG_NOTICE([man pages, which need lowdown: $have_lowdown])
 AC_MSG_NOTICE([peers for fft-bench: cuFFT $have_CUFFT, VkFFT $have_VKFFT, clFFT $have_CLFFT])
 AC_MSG_NOTICE([peers for matmul-table: CLBlast $have_CLBLAST, cuBLAS $have_CUBLAS])
