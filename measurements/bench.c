@@ -29,9 +29,11 @@ static const char usage[] =
     "  --effort E        estimate (the default) or measure, for libfft and FFTW\n"
     "  --measure-ms T    how long --effort measure may search on OpenCL\n"
     "  --threads N       for FFTW and libfft's FFTW backend; by default, all processors\n"
-    "  --rounds N        timed rounds (7)\n"
+    "  --rounds N        timed rounds; by default 7, down to 3 for long calls\n"
     "  --round-ms N      the least that a round lasts (3)\n"
     "  --samples N       transforms of a batch to verify; by default 33, down to 2 for long ones\n"
+    "  --check-all       verify every element by a closed form, as is the default above 2^27 points\n"
+    "  --memory-limit S  libfft's device_memory_limit, such as 512M or 1G\n"
     "  --plan-times      show planning times and scratch memory instead\n"
     "  --host-arrays     time fft_execute on pinned and on pageable memory instead\n"
     "  --convolutions    time convolutions instead, such as 'real same 2^20 filter=33'\n"
@@ -52,7 +54,7 @@ typedef struct {
     lineup lineup;
     rig rig;
     timing_method method;
-    int64_t samples;
+    int64_t samples, checks_all_from;
     const char *device, *json, *commit;
     char *peers;
     bool plan_times, host_arrays, convolutions;
@@ -89,6 +91,8 @@ static void read_arguments(settings *s, int argc, char **argv)
                                             {"rounds", required_argument, NULL, 'r'},
                                             {"round-ms", required_argument, NULL, 'm'},
                                             {"samples", required_argument, NULL, 'n'},
+                                            {"check-all", no_argument, NULL, 'A'},
+                                            {"memory-limit", required_argument, NULL, 'L'},
                                             {"plan-times", no_argument, NULL, 'P'},
                                             {"host-arrays", no_argument, NULL, 'H'},
                                             {"convolutions", no_argument, NULL, 'V'},
@@ -118,11 +122,16 @@ static void read_arguments(settings *s, int argc, char **argv)
             libfft->measure_seconds = 1e-3 * (double)option_number("--measure-ms", optarg, 1, INT32_MAX);
             break;
         case 't': libfft->threads = (int)option_number("--threads", optarg, 1, 1024); break;
-        case 'r': s->method.rounds = (int)option_number("--rounds", optarg, 1, MAX_ROUNDS); break;
+        case 'r':
+            s->method.rounds = (int)option_number("--rounds", optarg, 1, MAX_ROUNDS);
+            s->method.total_seconds = 0;
+            break;
         case 'm':
             s->method.round_seconds = 1e-3 * (double)option_number("--round-ms", optarg, 0, 60000);
             break;
         case 'n': s->samples = option_number("--samples", optarg, 1, INT32_MAX); break;
+        case 'A': s->checks_all_from = 1; break;
+        case 'L': libfft->device_memory_limit = option_bytes("--memory-limit", optarg); break;
         case 'P': s->plan_times = true; break;
         case 'H': s->host_arrays = true; break;
         case 'V': s->convolutions = true; break;
@@ -140,12 +149,11 @@ static void read_arguments(settings *s, int argc, char **argv)
         exit(finish_output(compare_results(argv[optind], argv[optind + 1], tolerance)));
     if (s->json && s->plan_times)
         quit(EXIT_USAGE, "--json does not record --plan-times");
-    if (s->host_arrays && (s->json || s->plan_times || s->convolutions || s->samples ||
-                           s->lineup.variant_count || libfft->backend == FFT_BACKEND_FFTW))
-        quit(EXIT_USAGE,
-             "--host-arrays is for the OpenCL backend, with no other mode, --json, --with or --samples");
+    if (s->host_arrays && (s->plan_times || s->convolutions || s->samples || s->lineup.variant_count ||
+                           libfft->backend == FFT_BACKEND_FFTW))
+        quit(EXIT_USAGE, "--host-arrays is for the OpenCL backend, with no other mode, --with or --samples");
     if (s->convolutions && (s->json || s->plan_times || s->peers || s->samples || groups ||
-                            s->lineup.variant_count || s->problems.rows.count))
+                            s->checks_all_from == 1 || s->lineup.variant_count || s->problems.rows.count))
         quit(EXIT_USAGE, "--convolutions takes only --backend, --device, --effort, --threads and the rounds");
     if (s->convolutions)
         return;
@@ -155,6 +163,14 @@ static void read_arguments(settings *s, int argc, char **argv)
         quit(EXIT_USAGE, "give a problem, such as 4096, or --suite FILE; --help says more");
     if (groups)
         require(suite_keep_groups(&s->problems, groups));
+    for (size_t i = 0; s->checks_all_from == 1 && i < s->problems.rows.count; i++) {
+        problem p;
+        require(problem_from_request(&p, &s->problems.rows.items[i].request));
+        if (!closed_form_covers(&p))
+            quit(EXIT_USAGE,
+                 "--check-all takes packed, interleaved c2c, r2c and c2r of up to %d axes, not '%s'",
+                 MAX_PLAIN_RANK, s->problems.rows.items[i].words);
+    }
     if (libfft->backend == FFT_BACKEND_FFTW && (s->plan_times || libfft->algorithm != FFT_ALGORITHM_BEST))
         quit(EXIT_USAGE, "--plan-times and --algorithm are for the OpenCL backend");
 }
@@ -233,10 +249,19 @@ static void close_contenders(const lineup *l)
             l->contenders[i]->close();
 }
 
+static bench bench_for(const settings *s)
+{
+    return (bench){.on = &s->rig, .method = s->method, .checks_all_from = s->checks_all_from};
+}
+
 static bool time_host_arrays(settings *s)
 {
+    bench b = bench_for(s);
+    json_t *file = results_new(&s->rig, &s->method, s->commit);
     open_contenders(&s->lineup, &s->rig);
-    bool succeeded = print_host_times(&s->rig, &s->method, &s->lineup, &s->problems);
+    bool succeeded = print_host_times(results_add_section(file, "host-arrays", "Host arrays"), &b, &s->lineup,
+                                      &s->problems);
+    results_finish(file, s->json);
     close_contenders(&s->lineup);
     return succeeded;
 }
@@ -286,15 +311,13 @@ static void write_json(const settings *s, const row_results *results)
     json_t *section = results_add_section(file, SUITE_SECTION, "The suite");
     for (size_t i = 0; i < s->problems.rows.count; i++)
         record_row(section, &s->lineup, &s->problems.rows.items[i], &results[i]);
-    results_set(file, "finished", json_true());
-    results_save(file, s->json);
-    json_decref(file);
+    results_finish(file, s->json);
 }
 
 static bool print_run_times(settings *s)
 {
     lineup *l = &s->lineup;
-    bench b = {.on = &s->rig, .method = s->method};
+    bench b = bench_for(s);
     reference references[2] = {{.wanted_samples = s->samples}, {.wanted_samples = s->samples}};
     row_results *results = calloc(s->problems.rows.count, sizeof *results);
     if (!results)
@@ -324,7 +347,8 @@ static bool print_run_times(settings *s)
 int main(int argc, char **argv)
 {
     settings s = {.rig.options = {.backend = FFT_BACKEND_OPENCL, .threads = processor_count()},
-                  .method = {.rounds = 7, .round_seconds = 3e-3}};
+                  .method = {.rounds = 7, .round_seconds = 3e-3, .total_seconds = 1},
+                  .checks_all_from = (1 << 27) + 1};
     read_arguments(&s, argc, argv);
     check_variants(&s.lineup, &s.problems);
     choose_contenders(&s.lineup, s.rig.options.backend, s.peers);

@@ -21,6 +21,7 @@ typedef struct {
     fft_status (*plan)(void **plan, const job *j);
     fft_status (*run)(void *plan, const job *j); /* may return before the result is there */
     void (*destroy)(void *plan);
+    const char *(*describe)(const void *plan); /* may be NULL */
 
     /* Only for one whose output is not meant to be the transform: stands in for the reference. */
     fft_status (*judge)(double *error, const job *j);

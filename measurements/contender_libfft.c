@@ -45,13 +45,19 @@ static void destroy(void *plan)
     fft_destroy(plan);
 }
 
+static const char *describe(const void *plan)
+{
+    return fft_plan_describe(plan);
+}
+
 const contender libfft_contender = {.name = "libfft",
                                     .is_libfft = true,
                                     .memory = &opencl_space,
                                     .version = fft_version,
                                     .plan = plan_on_device,
                                     .run = run_on_device,
-                                    .destroy = destroy};
+                                    .destroy = destroy,
+                                    .describe = describe};
 
 const contender libfft_fftw_contender = {.name = "libfft-fftw",
                                          .is_libfft = true,
@@ -59,4 +65,5 @@ const contender libfft_fftw_contender = {.name = "libfft-fftw",
                                          .version = fft_version,
                                          .plan = plan_on_host,
                                          .run = run_on_host,
-                                         .destroy = destroy};
+                                         .destroy = destroy,
+                                         .describe = describe};

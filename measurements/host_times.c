@@ -2,6 +2,7 @@
  * each peer's upload, transform and download. */
 #include "measurements/host_times.h"
 
+#include "libfft/base/integer.h"
 #include "libfft/opencl/driver.h"
 
 #include <libfft/memory.h>
@@ -23,9 +24,11 @@ static fft_status plan_for_host(void **plan, const job *j)
     return status;
 }
 
-/* The input's bytes go up while the output's come down. */
+/* The input's bytes go up while the output's come down. Huge arrays are one piece, moved repeatedly. */
+enum { PIECE_BYTES = 512 << 20 };
 typedef struct {
-    size_t bytes[2];
+    int64_t pieces;
+    size_t bytes[2]; /* of a piece */
     char *host[2];
     cl_mem buffers[2];
     cl_command_queue queues[2];
@@ -43,9 +46,10 @@ static fft_status start_both(void *context)
 {
     const two_way *t = context;
     cl_int code = CL_SUCCESS;
-    for (int side = 0; code == CL_SUCCESS && side < 2; side++)
-        if ((code = move(t, side, side == 0, CL_FALSE)) == CL_SUCCESS)
-            code = clFlush(t->queues[side]);
+    for (int64_t piece = 0; piece < t->pieces; piece++)
+        for (int side = 0; code == CL_SUCCESS && side < 2; side++)
+            if ((code = move(t, side, side == 0, CL_FALSE)) == CL_SUCCESS)
+                code = clFlush(t->queues[side]);
     return driver_check(code, "start a transfer");
 }
 
@@ -94,8 +98,11 @@ static measurement measure_two_way(const bench *b, const fft_problem *request)
     fft_status status = fft_problem_bytes(request, &t.bytes[0], &t.bytes[1]);
     t.bytes[0] *= request->in.layout == FFT_SPLIT ? 2 : 1;
     t.bytes[1] *= request->out.layout == FFT_SPLIT ? 2 : 1;
-    for (int side = 0; status == FFT_OK && side < 2; side++)
+    t.pieces = ceil_div((int64_t)t.bytes[0], PIECE_BYTES);
+    for (int side = 0; status == FFT_OK && side < 2; side++) {
+        t.bytes[side] = (size_t)ceil_div((int64_t)t.bytes[side], t.pieces);
         status = open_side(&t, side, b->on->device);
+    }
     if (status == FFT_OK)
         status = time_work(&m.time, &(timed_work){.context = &t, .call = start_both, .finish = finish_both},
                            &b->method);
@@ -140,32 +147,45 @@ static void make_default(const opencl_device *device)
     setenv("LIBFFT_DEVICE", number, true);
 }
 
-bool print_host_times(const rig *on, const timing_method *method, const lineup *l, const suite *s)
+/* Gives the arrays back at once, since huge ones would leave no room for the next contender's. */
+static measurement measure_alone(json_t *section, bench *b, const contender *who, const suite_row *row,
+                                 reference *right)
+{
+    measurement m = measure(b, who, &row->request, right);
+    results_add(section, who, &row->request, &m);
+    bench_free(b);
+    return m;
+}
+
+bool print_host_times(json_t *section, bench *b, const lineup *l, const suite *s)
 {
     space pinned_space = host_space;
     pinned_space.allocate = allocate_pinned;
     pinned_space.release = fft_free;
     contender on_pageable = libfft_fftw_contender;
+    on_pageable.name = "libfft-pageable";
     on_pageable.plan = plan_for_host;
     contender on_pinned = on_pageable;
+    on_pinned.name = "libfft-pinned";
     on_pinned.memory = &pinned_space;
-    make_default(on->device);
+    make_default(b->on->device);
 
-    bench b = {.on = on, .method = *method}, peers = {.on = on, .method = *method, .times_transfers = true};
     reference right = {0};
     bool succeeded = true;
+    b->times_transfers = true;
     printf("\n  %-9s %-32s %10s %6s %7s %6s\n", "memory", "work", "ms", "iqr", "error", "ratio");
     for (const suite_row *row = s->rows.items; row < s->rows.items + s->rows.count; row++) {
         printf("%s\n", row->words);
-        measurement pinned = measure(&b, &on_pinned, &row->request, &right);
+        measurement pinned = measure_alone(section, b, &on_pinned, row, &right);
         print_line("pinned", "fft_execute", &pinned, NULL);
-        measurement link = measure_two_way(&b, &row->request);
+        measurement link = measure_two_way(b, &row->request);
+        results_add(section, NULL, &row->request, &link);
         print_line("pinned", "upload and download at once", &link, &pinned);
-        measurement pageable = measure(&b, &on_pageable, &row->request, &right);
+        measurement pageable = measure_alone(section, b, &on_pageable, row, &right);
         print_line("pageable", "fft_execute", &pageable, NULL);
         succeeded &= !is_fault(&pinned) && !is_fault(&pageable);
         for (int i = 1; i < l->contender_count; i++) {
-            measurement peer = measure(&peers, l->contenders[i], &row->request, &right);
+            measurement peer = measure_alone(section, b, l->contenders[i], row, &right);
             peer.time = peer.with_transfers;
             char what[64];
             snprintf(what, sizeof what,
@@ -173,9 +193,8 @@ bool print_host_times(const rig *on, const timing_method *method, const lineup *
                      l->contenders[i]->name);
             print_line("pageable", what, &peer, &pageable);
         }
+        table_print_details("pinned", &pinned);
     }
     reference_free(&right);
-    bench_free(&peers);
-    bench_free(&b);
     return succeeded;
 }

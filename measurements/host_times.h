@@ -2,9 +2,11 @@
 #ifndef MEASUREMENTS_HOST_TIMES_H
 #define MEASUREMENTS_HOST_TIMES_H
 
+#include "measurements/results.h"
 #include "measurements/table.h"
 
-/* Prints a few lines for each row. The lineup's peers are open. False if libfft failed or was wrong. */
-bool print_host_times(const rig *on, const timing_method *method, const lineup *l, const suite *s);
+/* Prints a few lines for each row, and adds them to the section. The lineup's peers are open. False if libfft
+ * failed or was wrong. */
+bool print_host_times(json_t *section, bench *b, const lineup *l, const suite *s);
 
 #endif

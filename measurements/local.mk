@@ -42,6 +42,7 @@ measurements_fft_report_LDADD = measurements/libmeasure.la libfft/libcore.la
 
 noinst_LTLIBRARIES += measurements/libmeasure.la
 measurements_libmeasure_la_SOURCES = \
+    measurements/closed_form.c measurements/closed_form.h \
     measurements/contender.c measurements/contender.h \
     measurements/contender_fftw.c \
     measurements/contender_libfft.c \
@@ -57,6 +58,7 @@ measurements_libmeasure_la_SOURCES = \
     measurements/suite.c measurements/suite.h \
     measurements/suite_file.c \
     measurements/timing.c measurements/timing.h \
+    measurements/wave.c measurements/wave.h \
     measurements/workspace.c measurements/workspace.h
 measurements_libmeasure_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUFFT_CFLAGS) $(VKFFT_CFLAGS) $(CLFFT_CFLAGS)
 measurements_libmeasure_la_LIBADD = -lfftw3l_threads $(FFTWL_LIBS) $(JANSSON_LIBS) $(CUFFT_LIBS) $(CLFFT_LIBS)

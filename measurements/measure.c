@@ -12,7 +12,8 @@ typedef struct {
     const contender *who;
     void *plan;
     job j;
-    reused_buffer host[2]; /* the input and the output, when transfers are timed */
+    const closed_form *known; /* else the input is the job's random data */
+    reused_buffer host[2];    /* the input and the output, when transfers are timed */
 } trial;
 
 static workspace *workspace_in(bench *b, const space *memory)
@@ -40,7 +41,7 @@ static fft_status finish(void *context)
 static fft_status reload(void *context)
 {
     const trial *t = context;
-    return job_load_input(&t->j);
+    return t->known ? closed_form_load(t->known, &t->j) : job_load_input(&t->j);
 }
 
 /* The peers use the input of C2R as scratch. libfft must not, so its input is left for the check to judge. */
@@ -72,18 +73,31 @@ static fft_status time_with_transfers(measurement *m, trial *t, const timing_met
 {
     const job *j = &t->j;
     m->with_transfers = m->time;
-    if (j->memory == &host_space)
+    if (space_is_on_host(j->memory))
         return FFT_OK;
     timed_work work = {.context = t, .call = run_with_transfers, .finish = finish};
     fft_status status = buffer_reserve(&t->host[0], &host_space, NULL, j->in_bytes);
     if (status == FFT_OK)
         status = buffer_reserve(&t->host[1], &host_space, NULL, j->out_bytes);
     if (status == FFT_OK)
-        status = j->memory->download(j->on, t->host[0].buffer, (location){j->pool, 0}, j->in_bytes);
+        status = reload(t);
+    if (status == FFT_OK)
+        status = j->memory->download(j->on, t->host[0].buffer, j->in[0], j->in_bytes);
     if (status == FFT_OK)
         status = time_work(&m->with_transfers, &work, method);
     buffer_release(&t->host[0], &host_space);
     buffer_release(&t->host[1], &host_space);
+    return status;
+}
+
+static fft_status find_errors(measurement *m, const trial *t, reference *right)
+{
+    if (!t->known)
+        return t->who->judge ? t->who->judge(&m->error, &t->j) : reference_error(&m->error, right, &t->j);
+    deviation found = {0};
+    fft_status status = closed_form_judge(&found, t->known, &t->j);
+    m->error = deviation_error(&found);
+    m->worst_error = deviation_worst(&found);
     return status;
 }
 
@@ -94,7 +108,7 @@ static fft_status time_and_verify(measurement *m, trial *t, const bench *b, refe
                        .finish = finish,
                        .refresh = overwrites_input(t) ? reload : NULL,
                        .calls_per_refresh = calls_within_range(&t->j.p)};
-    fft_status status = reload(t);
+    fft_status status = work.refresh ? FFT_OK : reload(t);
     if (status == FFT_OK)
         status = time_work(&m->time, &work, &b->method);
     if (status == FFT_OK && b->times_transfers)
@@ -109,9 +123,7 @@ static fft_status time_and_verify(measurement *m, trial *t, const bench *b, refe
         status = run(t);
     if (status == FFT_OK)
         status = finish(t);
-    if (status == FFT_OK)
-        status = t->who->judge ? t->who->judge(&m->error, &t->j) : reference_error(&m->error, right, &t->j);
-    return status;
+    return status == FFT_OK ? find_errors(m, t, right) : status;
 }
 
 measurement untimed(outcome what, double error)
@@ -121,12 +133,24 @@ measurement untimed(outcome what, double error)
     return m;
 }
 
-/* `status` is how preparing the job ended. */
-static measurement measure_job(const bench *b, const contender *who, const job *j, fft_status status,
-                               reference *right)
+void measurement_judge(measurement *m)
 {
-    measurement m = {.outcome = OUTCOME_TIMED, .precision = j->p.precision};
-    trial t = {.who = who, .j = *j};
+    double limit = error_limit(m->precision);
+    if (!(m->error <= limit))
+        error_record("the relative error is %.1e, and the limit %.1e", fabs(m->error), limit);
+    else if (!(m->worst_error <= limit))
+        error_record("the worst element is off by %.1e of the root mean square, and the limit is %.1e",
+                     m->worst_error, limit);
+    else
+        return;
+    *m = untimed(OUTCOME_WRONG, m->error);
+}
+
+/* `status` is how preparing the job ended. */
+static measurement measure_job(const bench *b, trial t, fft_status status, reference *right)
+{
+    measurement m = {.outcome = OUTCOME_TIMED, .precision = t.j.p.precision};
+    const contender *who = t.who;
     double start = clock_seconds();
     if (status == FFT_OK)
         status = who->plan(&t.plan, &t.j);
@@ -136,22 +160,47 @@ static measurement measure_job(const bench *b, const contender *who, const job *
         m = untimed(OUTCOME_REFUSED, 0);
     } else if (status != FFT_OK || time_and_verify(&m, &t, b, right) != FFT_OK) {
         m = untimed(OUTCOME_FAILED, 0);
-    } else if (!(m.error <= error_limit(m.precision))) {
-        error_record("the relative error is %.1e, and the limit %.1e", fabs(m.error),
-                     error_limit(m.precision));
-        m = untimed(OUTCOME_WRONG, m.error);
+    } else {
+        measurement_judge(&m);
     }
+    if (t.plan && who->describe)
+        snprintf(m.plan, sizeof m.plan, "%s", who->describe(t.plan));
     who->memory->finish(b->on);
     if (t.plan)
         who->destroy(t.plan);
     return m;
 }
 
+static bool checks_all(const bench *b, const problem *p)
+{
+    int64_t points = transform_points(p) * (p->batch_rank ? p->batches[0].n : 1);
+    return b->checks_all_from > 0 && points >= b->checks_all_from && closed_form_covers(p);
+}
+
+/* Where transfers are timed, libfft streams its arrays through the limit, and a peer would have to hold them.
+ */
+static fft_status check_memory_limit(const bench *b, const contender *who, const problem *p)
+{
+    size_t limit = b->on->options.device_memory_limit, bytes = data_bytes(p) * (p->in_place ? 1 : 2);
+    if (b->times_transfers && !space_is_on_host(who->memory) && limit > 0 && bytes > limit)
+        return FAIL(FFT_ERROR_UNSUPPORTED, "it would hold %zu bytes on the device, and the limit is %zu",
+                    bytes, limit);
+    return FFT_OK;
+}
+
 measurement measure(bench *b, const contender *who, const fft_problem *request, reference *right)
 {
-    job j;
-    fft_status status = job_prepare(&j, workspace_in(b, who->memory), request);
-    return measure_job(b, who, &j, status, right);
+    problem p;
+    if (problem_from_request(&p, request) != FFT_OK || check_memory_limit(b, who, &p) != FFT_OK)
+        return untimed(OUTCOME_REFUSED, 0);
+    closed_form known = {0};
+    trial t = {.who = who, .known = checks_all(b, &p) ? &known : NULL};
+    fft_status status = (t.known ? job_place : job_prepare)(&t.j, workspace_in(b, who->memory), request);
+    if (status == FFT_OK && t.known)
+        status = closed_form_open(&known, &p);
+    measurement m = measure_job(b, t, status, right);
+    closed_form_close(&known);
+    return m;
 }
 
 measurement measure_convolution(bench *b, const contender *who, const fft_convolution *request,
@@ -159,7 +208,7 @@ measurement measure_convolution(bench *b, const contender *who, const fft_convol
 {
     job j;
     fft_status status = job_prepare_convolution(&j, workspace_in(b, who->memory), request, p);
-    return measure_job(b, who, &j, status, NULL);
+    return measure_job(b, (trial){.who = who, .j = j}, status, NULL);
 }
 
 static int64_t packed_bytes(array a)
@@ -195,8 +244,13 @@ measurement measure_copy_of(bench *b, const space *memory, const problem *p)
         .rank = 2, .shape = {elements, 1}, .axes = FFT_AXIS(1), .precision = p->precision};
     trial t = {0};
     timed_work work = {.context = &t, .call = copy, .finish = finish};
-    if (job_prepare(&t.j, workspace_in(b, memory), &identity) != FFT_OK || reload(&t) != FFT_OK ||
-        time_work(&m.time, &work, &b->method) != FFT_OK)
+    workspace *w = workspace_in(b, memory);
+
+    /* A pool of random data would be a third array, for which a huge problem has no room. */
+    bool is_ready = checks_all(b, p) ? job_place(&t.j, w, &identity) == FFT_OK &&
+                                           memory->poison(b->on, t.j.in[0].buffer, t.j.in_bytes) == FFT_OK
+                                     : job_prepare(&t.j, w, &identity) == FFT_OK && reload(&t) == FFT_OK;
+    if (!is_ready || time_work(&m.time, &work, &b->method) != FFT_OK)
         return untimed(OUTCOME_FAILED, 0);
     return m;
 }

@@ -2,6 +2,7 @@
 #ifndef MEASUREMENTS_MEASURE_H
 #define MEASUREMENTS_MEASURE_H
 
+#include "measurements/closed_form.h"
 #include "measurements/contender.h"
 #include "measurements/reference.h"
 #include "measurements/timing.h"
@@ -13,9 +14,11 @@ typedef struct {
     timing time;           /* only if timed */
     timing with_transfers; /* if the bench asks for it: upload, transform and download */
     double plan_seconds;
-    double error; /* relative L2, if timed or wrong */
+    double error;       /* relative L2, if timed or wrong */
+    double worst_error; /* of any element, if all were judged; else 0 */
     fft_precision precision;
     char reason[320]; /* unless timed */
+    char plan[1024];  /* its description, if it has one */
 } measurement;
 
 /* Whether planning that ends so has declined the problem, rather than broken down. */
@@ -32,11 +35,15 @@ static inline bool is_fault(const measurement *m)
 /* One that has no time, with the latest error's message as its reason. */
 measurement untimed(outcome what, double error);
 
+/* Makes a timed one wrong if either of its errors is too large. */
+void measurement_judge(measurement *m);
+
 /* Start with {.on, .method}. */
 typedef struct {
     const rig *on;
     timing_method method;
-    bool times_transfers;                 /* too; for plain problems only */
+    bool times_transfers;    /* too; for plain problems only */
+    int64_t checks_all_from; /* unless 0: from this many points on, by the closed form if that covers them */
     workspace workspaces[MAX_CONTENDERS]; /* one for each space in use */
 } bench;
 
@@ -54,6 +61,7 @@ measurement measure_copy_of(bench *b, const space *memory, const problem *p);
 /* The mean of the input's and the output's, without gaps or padding. */
 size_t data_bytes(const problem *p);
 
+/* Leaves it ready for use. */
 void bench_free(bench *b);
 
 #endif

@@ -73,6 +73,8 @@ json_t *results_new(const rig *on, const timing_method *method, const char *comm
         pack("{si sf si ss ss}", "rounds", method->rounds, "round_seconds", method->round_seconds, "threads",
              on->options.threads, "effort", on->options.effort == FFT_EFFORT_MEASURE ? "measure" : "estimate",
              "algorithm", on->options.algorithm == FFT_ALGORITHM_BEST ? "best" : "contiguous");
+    if (on->options.device_memory_limit > 0)
+        results_set(settings, "memory_limit", json_integer((json_int_t)on->options.device_memory_limit));
     return pack("{ss si sb ss ss so so so so s[]}", "format", format_name, "version", RESULTS_VERSION,
                 "finished", false, "date", date, "commit", commit ? commit : "unknown", "device",
                 results_device(on->device), "host", host_processor(), "versions", versions, "settings",
@@ -107,6 +109,10 @@ json_t *results_add(json_t *section, const contender *who, const fft_problem *re
         results_set(result, "build_seconds", json_real(m->plan_seconds));
         results_set(result, "error", json_real(m->error));
     }
+    if (m->worst_error > 0) {
+        results_set(result, "worst_error", json_real(m->worst_error));
+        results_set(result, "plan", json_string(m->plan));
+    }
     return append(section, "results", result);
 }
 
@@ -127,6 +133,14 @@ static void write_json(FILE *to, const void *file)
 void results_save(const json_t *file, const char *path)
 {
     replace_file(path, write_json, file);
+}
+
+void results_finish(json_t *file, const char *path)
+{
+    results_set(file, "finished", json_true());
+    if (path)
+        results_save(file, path);
+    json_decref(file);
 }
 
 const char *text_in(const json_t *object, const char *name)

@@ -32,6 +32,9 @@ json_t *results_device(const opencl_device *device);
 
 void results_save(const json_t *file, const char *path);
 
+/* Marks the file as finished, saves it unless `path` is NULL, and frees it. */
+void results_finish(json_t *file, const char *path);
+
 /* Checks the format, and that every result has its key and, if timed, its time. */
 json_t *results_load(const char *path);
 

@@ -44,6 +44,12 @@ typedef struct {
 
 extern const space host_space, opencl_space, cuda_space;
 
+/* Whether its buffers are plain pointers, however they are allocated. */
+static inline bool space_is_on_host(const space *memory)
+{
+    return memory->upload == host_space.upload;
+}
+
 /* A buffer that serves one problem after another. All zero is an empty one. */
 typedef struct {
     void *buffer;

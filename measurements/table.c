@@ -2,6 +2,7 @@
 #include "measurements/table.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { CELL_WIDTH = 33, RATIO_WIDTH = 7 };
 
@@ -48,10 +49,23 @@ static void print_cell(const measurement *m, const measurement *copy)
     printf(" %7.1e", m->error);
 }
 
+void table_print_details(const char *name, const measurement *m)
+{
+    if (m->worst_error == 0)
+        return;
+    printf("    %s: every element checked, the worst off by %.1e\n", name, m->worst_error);
+    for (const char *line = m->plan; *line; line += strspn(line, "\n")) {
+        int length = (int)strcspn(line, "\n");
+        printf("      %.*s\n", length, line);
+        line += length;
+    }
+}
+
 static void print_reason(const char *name, const measurement *m)
 {
     if (m->outcome != OUTCOME_TIMED)
         printf("    %s %s: %s\n", name, outcome_names[m->outcome], m->reason);
+    table_print_details(name, m);
 }
 
 void table_print_row(const lineup *l, const suite_row *row, const row_results *results)

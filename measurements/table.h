@@ -18,6 +18,9 @@ typedef struct {
     measurement copy, contenders[MAX_CONTENDERS], variants[MAX_VARIANTS];
 } row_results;
 
+/* If every element was judged, says so, with the plan. */
+void table_print_details(const char *name, const measurement *m);
+
 void table_print_header(const lineup *l);
 void table_print_row(const lineup *l, const suite_row *row, const row_results *results);
 

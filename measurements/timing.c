@@ -12,9 +12,14 @@ double clock_seconds(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static fft_status time_round(double *seconds, const timed_work *work, int64_t calls)
+enum { FEWEST_ROUNDS = 3 };
+
+/* `spare_calls` counts those that the input can still take, since putting a huge one back takes seconds. */
+static fft_status time_round(double *seconds, const timed_work *work, int64_t calls, int64_t *spare_calls)
 {
-    fft_status status = work->refresh ? work->refresh(work->context) : FFT_OK;
+    bool refreshes = work->refresh && calls > *spare_calls;
+    *spare_calls = (refreshes ? work->calls_per_refresh : *spare_calls) - calls;
+    fft_status status = refreshes ? work->refresh(work->context) : FFT_OK;
     if (status == FFT_OK)
         status = work->finish(work->context);
 
@@ -32,13 +37,14 @@ static fft_status time_round(double *seconds, const timed_work *work, int64_t ca
 }
 
 /* Also the warm-up. The very first call may compile or allocate, so it says nothing about the others. */
-static fft_status size_round(int64_t *calls, const timed_work *work, double round_seconds)
+static fft_status size_round(int64_t *calls, const timed_work *work, double round_seconds,
+                             int64_t *spare_calls)
 {
     double seconds;
     *calls = 1;
-    fft_status status = time_round(&seconds, work, *calls);
+    fft_status status = time_round(&seconds, work, *calls, spare_calls);
     while (status == FFT_OK) {
-        status = time_round(&seconds, work, *calls);
+        status = time_round(&seconds, work, *calls, spare_calls);
         if (seconds >= round_seconds)
             break;
         *calls = (int64_t)ceil((double)*calls * fmin(100, 1.1 * round_seconds / seconds));
@@ -55,7 +61,7 @@ static fft_status time_refreshes(double *least, const timed_work *work, int64_t 
     *least = refreshes > 0 ? INFINITY : 0;
     for (int try = 0; try < 3 && refreshes > 0 && status == FFT_OK; try++) {
         double seconds;
-        status = time_round(&seconds, &alone, refreshes);
+        status = time_round(&seconds, &alone, refreshes, &(int64_t){0});
         *least = fmin(*least, seconds);
     }
     return status;
@@ -85,19 +91,23 @@ timing timing_of(double *seconds, int count)
 
 fft_status time_work(timing *measured, const timed_work *work, const timing_method *method)
 {
-    double seconds[MAX_ROUNDS], refreshing = 0;
-    int64_t calls;
-    fft_status status = size_round(&calls, work, method->round_seconds);
+    double seconds[MAX_ROUNDS], refreshing = 0, spent = 0;
+    int64_t calls, spare_calls = 0;
+    int round = 0;
+    fft_status status = size_round(&calls, work, method->round_seconds, &spare_calls);
     if (status == FFT_OK)
         status = time_refreshes(&refreshing, work, calls);
-    for (int round = 0; round < method->rounds && status == FFT_OK; round++) {
-        status = time_round(&seconds[round], work, calls);
+    for (; round < method->rounds && status == FFT_OK; round++) {
+        if (round >= FEWEST_ROUNDS && method->total_seconds > 0 && spent > method->total_seconds)
+            break;
+        status = time_round(&seconds[round], work, calls, &spare_calls);
+        spent += seconds[round];
         seconds[round] = (seconds[round] - refreshing) / (double)calls;
     }
     if (status != FFT_OK)
         return status;
 
-    *measured = timing_of(seconds, method->rounds);
+    *measured = timing_of(seconds, round);
     measured->runs *= calls;
     return FFT_OK;
 }

@@ -19,6 +19,8 @@ enum { MAX_ROUNDS = 1000 };
 typedef struct {
     int rounds;
     double round_seconds; /* a round has enough calls to last this long */
+    double total_seconds; /* unless 0, long calls get fewer rounds: none after the third starts later than
+                             this */
 } timing_method;
 
 /* Seconds a call, over the rounds. */

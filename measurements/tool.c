@@ -1,6 +1,7 @@
 /* Error exits and option values for the command-line tools. */
 #include "measurements/tool.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -79,6 +80,21 @@ int64_t option_number(const char *option, const char *value, int64_t least, int6
         quit(EXIT_USAGE, "%s takes a whole number from %" PRId64 " to %" PRId64 ", not '%s'", option, least,
              most, value);
     return number;
+}
+
+size_t option_bytes(const char *option, const char *value)
+{
+    static const char units[] = "KMGT";
+    char *end;
+    double bytes = strtod(value, &end);
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (unit) {
+        bytes *= (double)(INT64_C(1024) << 10 * (unit - units));
+        end += strcasecmp(end + 1, "iB") == 0 ? 3 : 1;
+    }
+    if (*end || !(bytes >= 1 && bytes < 0x1p62))
+        quit(EXIT_USAGE, "%s takes a number of bytes, such as 65536, 512M or 1.5G, not '%s'", option, value);
+    return (size_t)bytes;
 }
 
 int option_choice(const char *option, const char *value, const char *choices)

@@ -27,6 +27,9 @@ void require_writable(const char *path);
 
 int64_t option_number(const char *option, const char *value, int64_t least, int64_t most);
 
+/* A positive number of bytes, such as 4096, 1.5G or 64MiB. K, M, G and T are powers of 1024. */
+size_t option_bytes(const char *option, const char *value);
+
 /* The position of `value` in `choices`, which are separated by '|'. */
 int option_choice(const char *option, const char *value, const char *choices);
 

@@ -46,6 +46,21 @@ for fault in value launches; do
     shows '^  libfft / copy +0 '
 done
 
+# The closed form against FFTW: short, prime and long axes, the last with steps wider than a point.
+run 0 "${bench[@]}" --backend fftw --threads 1 --peers none --check-all 1 '7x1x6 batch=3' '3x1031' 'f64 5x4x9' \
+    'f64 2^19' 'f64 262147' --rounds 1 --with 'r2c inplace' --with 'c2r scale=n'
+lacks 'refused|WRONG|failed'
+(($(grep -c 'every element checked' "$out") == 18)) || fail "not every result was checked in full"
+run 2 "${bench[@]}" --check-all 'dct2 16'
+shows 'check-all takes'
+
+# It sees one element in a million, which the L2 error hides, and a block in another's place.
+run 0 "${bench[@]}" --peers none --check-all '16 batch=2^16'
+run_spoiled value 1 "${bench[@]}" --peers none --check-all '16 batch=2^20'
+shows 'WRONG: the worst element'
+run_spoiled block 1 "${bench[@]}" --peers none --check-all '16 batch=2^16'
+shows 'libfft WRONG'
+
 # Convolutions: a row for each, with the three passes beside a circular one.
 run 0 "${bench[@]}" --convolutions 'circular 16 batch=300 filter=16'
 shows '^circular 16 .*[0-9]e-0[78] \| .*[0-9]e-0[78]$'
@@ -60,6 +75,11 @@ shows 'one extent for each'
 run 0 "${bench[@]}" --host-arrays '2 batch=300'
 shows '^  pinned +upload and download at once +[0-9.]+ '
 shows '^  pageable +fft_execute +[0-9.]+ '
+run 0 "${bench[@]}" --host-arrays --check-all --memory-limit 0.5MiB --peers fftw '16 batch=2^14' --json "$work/host.json"
+shows '^    pinned: every element checked'
+grep -q '"memory_limit": 524288' "$work/host.json" || fail "the limit is not recorded"
+run 2 "${bench[@]}" --memory-limit 1X 16
+shows 'number of bytes'
 mkdir "$work/tmp"
 run 0 env TMPDIR="$work/tmp" LIBFFT_VERBOSE=1 "${bench[@]}" --plan-times '2 batch=300'
 shows 'compiling a program'
