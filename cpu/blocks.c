@@ -10,27 +10,9 @@ static const double seconds_per_block = 4e-7, seconds_per_line = 4e-8, seconds_p
 /* Fits the first-level cache, with its transform. */
 enum { GROUP_BYTES = 8192 };
 
-/* The least even length with no factor above 5; 1 stays 1. */
-static int64_t smooth_length(int64_t least)
-{
-    int64_t best = least == 1 ? 1 : SATURATED;
-    for (int64_t fives = 2; fives < best; fives *= 5)
-        for (int64_t threes = fives; threes < best; threes *= 3) {
-            int64_t length = threes;
-            while (length < least)
-                length *= 2;
-            best = min64(best, length);
-        }
-    return best;
-}
-
-/* A linear convolution may wrap around, if only into outputs that are not wanted. */
 static block_axis whole_axis(const problem *p, int i)
 {
-    const struct convolved_axis *along = &p->convolution->axes[i];
-    int64_t n = p->axes[i].n;
-    int64_t least = max64(along->offset + along->out_extent, n + along->filter_extent - 1 - along->offset);
-    return (block_axis){p->convolution->is_circular ? n : smooth_length(least), along->out_extent, 0, 1};
+    return (block_axis){convolution_period(p, i), p->convolution->axes[i].out_extent, 0, 1};
 }
 
 static block_axis overlapping_blocks(const struct convolved_axis *along, int64_t length)

@@ -4,7 +4,7 @@
 
 #include "cpu/blocks.h"
 #include "libfft/base/integer.h"
-#include "libfft/base/processors.h"
+#include "libfft/base/machine.h"
 #include "libfft/problem/array.h"
 
 #include <math.h>

@@ -8,13 +8,13 @@
 #include "libfft/backend.h"
 #include "libfft/base/error.h"
 #include "libfft/base/integer.h"
+#include "libfft/base/machine.h"
 
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 typedef enum { FIRST_END = 1, LAST_END = 2, BOTH_ENDS = FIRST_END | LAST_END } end_set;
 
@@ -129,7 +129,7 @@ static array staged_side(const array *side, const array *other)
 static fft_status check_room(const cpu_plan *plan, int threads)
 {
     const double gib = 0x1p30;
-    double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+    double machine = host_memory_bytes();
     if ((double)plan->buffer_bytes > machine)
         return FAIL(FFT_ERROR_MEMORY,
                     "the problem is too large for FFTW here: its data takes %.0f GiB, and the host has %.0f "

@@ -1,10 +1,10 @@
 #include "libfft/base/arena.h"
 
 #include "libfft/base/error.h"
+#include "libfft/base/machine.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { BLOCK_BYTES = 1 << 16 };
 
@@ -32,7 +32,7 @@ fft_status arena_run(arena *memory, fft_status (*work)(arena *memory, void *cont
  * filter's spectrum takes about five. */
 static bool is_too_large(size_t bytes)
 {
-    return bytes > BLOCK_BYTES && bytes / (size_t)sysconf(_SC_PAGESIZE) > (size_t)sysconf(_SC_PHYS_PAGES) / 6;
+    return bytes > BLOCK_BYTES && (double)bytes > host_memory_bytes() / 6;
 }
 
 void *arena_alloc(arena *memory, size_t count, size_t size)

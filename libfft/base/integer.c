@@ -59,3 +59,16 @@ int64_t largest_prime_factor(int64_t n)
         factor = smallest_prime_factor(n);
     return factor;
 }
+
+int64_t smooth_length(int64_t least)
+{
+    int64_t best = least == 1 ? 1 : SATURATED;
+    for (int64_t fives = 2; fives < best; fives *= 5)
+        for (int64_t threes = fives; threes < best; threes *= 3) {
+            int64_t length = threes;
+            while (length < least)
+                length *= 2;
+            best = min64(best, length);
+        }
+    return best;
+}

@@ -65,4 +65,7 @@ int64_t multiply_mod(int64_t a, int64_t b, int64_t modulus);
 int64_t smallest_prime_factor(int64_t n);
 int64_t largest_prime_factor(int64_t n);
 
+/* The least even length with no factor above 5; 1 stays 1. */
+int64_t smooth_length(int64_t least);
+
 #endif

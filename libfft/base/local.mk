@@ -7,7 +7,9 @@ libfft_libcore_la_SOURCES += \
     libfft/base/format.h \
     libfft/base/integer.c \
     libfft/base/integer.h \
-    libfft/base/processors.h \
+    libfft/base/machine.h \
+    libfft/base/parallel.c \
+    libfft/base/parallel.h \
     libfft/base/roots.c \
     libfft/base/roots.h \
     libfft/base/text.c \

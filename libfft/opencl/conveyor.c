@@ -5,9 +5,9 @@
 #include "libfft/opencl/conveyor.h"
 
 #include "libfft/base/integer.h"
-#include "libfft/base/processors.h"
+#include "libfft/base/machine.h"
+#include "libfft/base/parallel.h"
 #include "libfft/opencl/driver.h"
-#include "libfft/opencl/parallel.h"
 #include "libfft/opencl/pinned.h"
 #include "libfft/opencl/profile.h"
 

@@ -1,8 +1,8 @@
 /* Builds a schedule's kernels, and launches them. */
 #include "libfft/opencl/executable.h"
 
+#include "libfft/base/parallel.h"
 #include "libfft/opencl/driver.h"
-#include "libfft/opencl/parallel.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

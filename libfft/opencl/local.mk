@@ -12,7 +12,6 @@ libfft_libcore_la_SOURCES += \
     libfft/opencl/host_arrays.c libfft/opencl/host_arrays.h \
     libfft/opencl/host_call.c libfft/opencl/host_call.h \
     libfft/opencl/in_situ.c libfft/opencl/in_situ.h \
-    libfft/opencl/parallel.c libfft/opencl/parallel.h \
     libfft/opencl/pinned.c libfft/opencl/pinned.h \
     libfft/opencl/plan.c libfft/opencl/plan.h \
     libfft/opencl/profile.c libfft/opencl/profile.h \

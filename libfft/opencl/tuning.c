@@ -4,8 +4,8 @@
 
 #include "libfft/base/error.h"
 #include "libfft/base/integer.h"
-#include "libfft/base/processors.h"
-#include "libfft/opencl/parallel.h"
+#include "libfft/base/machine.h"
+#include "libfft/base/parallel.h"
 #include "libfft/opencl/testbed.h"
 #include "libfft/opencl/wisdom.h"
 #include "libfft/plan/steering.h"

@@ -1,9 +1,9 @@
 /* Tries the callbacks' source, and uploads their data. */
 #include "libfft/opencl/user_code.h"
 
+#include "libfft/base/parallel.h"
 #include "libfft/base/text.h"
 #include "libfft/opencl/driver.h"
-#include "libfft/opencl/parallel.h"
 
 typedef struct {
     const problem *problem;

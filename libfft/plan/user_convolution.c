@@ -79,9 +79,7 @@ static cyclic_axis whole_axis(const problem *wanted, int i)
         a.period = n;
         a.length = is_smooth(n) ? n : convenient_length(2 * n - 1);
     } else {
-        /* No lag that has a tap may wrap around onto another that joins an input to an output. */
-        int64_t lowest = max64(a.first_lag, 1 - n), highest = min64(a.first_lag + a.taps - 1, a.outputs - 1);
-        a.length = convenient_length(max64(a.outputs - lowest, n + highest));
+        a.length = convenient_length(convolution_least_period(wanted, i));
     }
     return a;
 }

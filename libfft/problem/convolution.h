@@ -30,6 +30,12 @@ typedef struct convolution {
 fft_status problem_from_convolution(problem *canonical, const fft_convolution *request, const void *filter);
 void convolution_free(const convolution *c); /* accepts NULL */
 
+/* The shortest circular convolution along axis i that wraps around only into outputs that are not wanted. */
+int64_t convolution_least_period(const problem *p, int i);
+
+/* The same, rounded up to small factors unless the convolution is circular itself. */
+int64_t convolution_period(const problem *p, int i);
+
 /* These check only what their answers depend on. The arrays' axes are in the request's order. */
 fft_status convolution_shape(const fft_convolution *request, int64_t *out_shape);
 fft_status convolution_sides(const fft_convolution *request, array *in, array *out);

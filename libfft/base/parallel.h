@@ -1,6 +1,6 @@
 /* Runs slow, independent jobs side by side. */
-#ifndef LIBFFT_OPENCL_PARALLEL_H
-#define LIBFFT_OPENCL_PARALLEL_H
+#ifndef LIBFFT_BASE_PARALLEL_H
+#define LIBFFT_BASE_PARALLEL_H
 
 #include <libfft/fft.h>
 

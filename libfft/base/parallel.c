@@ -1,5 +1,5 @@
 /* A few short-lived threads that draw jobs from a counter. */
-#include "libfft/opencl/parallel.h"
+#include "libfft/base/parallel.h"
 
 #include "libfft/base/error.h"
 

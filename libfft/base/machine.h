@@ -1,16 +1,22 @@
-/* How many threads of this process can run at once. */
-#ifndef LIBFFT_BASE_PROCESSORS_H
-#define LIBFFT_BASE_PROCESSORS_H
+/* What the host has to offer this process. */
+#ifndef LIBFFT_BASE_MACHINE_H
+#define LIBFFT_BASE_MACHINE_H
 
 #include <sched.h>
 #include <unistd.h>
 
+/* How many of its threads can run at once. */
 static inline int usable_processors(void)
 {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         return CPU_COUNT(&allowed);
     return (int)sysconf(_SC_NPROCESSORS_ONLN); /* more than a cpu_set_t holds */
+}
+
+static inline double host_memory_bytes(void)
+{
+    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
 }
 
 #endif
