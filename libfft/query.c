@@ -55,3 +55,8 @@ const char *fft_last_error(void)
 {
     return error_message();
 }
+
+void fft_set_last_error(const char *message)
+{
+    error_record("%s", message ? message : "");
+}

@@ -62,6 +62,8 @@ contains
         logical :: exists
         call expect(fft_status_name(fft_plan(plan, fft_problem())) == 'FFT_ERROR_ARGUMENT', 'a status')
         call expect(index(fft_last_error(), 'rank is 0') == 1, 'a message')
+        call fft_set_last_error('100%s mine  ')
+        call expect(fft_last_error() == '100%s mine', 'a message of our own')
         call expect(fft_plan(plan, line, fft_options(device=c_loc(device))) == FFT_ERROR_NO_DEVICE, 'a device')
         call expect(len(fft_device_name(0)) > 0, 'the first device')
         call expect(len(fft_device_name(999)) == 0, 'past the last device')

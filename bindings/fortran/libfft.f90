@@ -313,6 +313,17 @@ contains
         text = from_c(in_c())
     end function
 
+    subroutine fft_set_last_error(message)
+        character(*), intent(in) :: message
+        interface
+            subroutine in_c(message) bind(c, name='fft_set_last_error')
+                import
+                character(kind=c_char), intent(in) :: message(*)
+            end subroutine
+        end interface
+        call in_c(trim(message) // c_null_char)
+    end subroutine
+
     integer(c_int) function fft_wisdom_export(path)
         character(*), intent(in) :: path
         interface
