@@ -3,9 +3,33 @@ if HAVE_MPI
 pkginclude_HEADERS += libfft/mpi.h
 pkgconfig_DATA += libfft-mpi.pc
 
+# With its internal symbols in reach of the tests.
+noinst_LTLIBRARIES += libfft/mpi/liblayer.la
+libfft_mpi_liblayer_la_SOURCES = \
+    libfft/mpi/box.c \
+    libfft/mpi/box.h \
+    libfft/mpi/exchange.c \
+    libfft/mpi/exchange.h \
+    libfft/mpi/execute.c \
+    libfft/mpi/failure.c \
+    libfft/mpi/failure.h \
+    libfft/mpi/member.c \
+    libfft/mpi/member.h \
+    libfft/mpi/pipeline.c \
+    libfft/mpi/pipeline.h \
+    libfft/mpi/plan.c \
+    libfft/mpi/plan.h \
+    libfft/mpi/query.c \
+    libfft/mpi/request.c \
+    libfft/mpi/request.h \
+    libfft/mpi/schedule.c \
+    libfft/mpi/schedule.h \
+    libfft/mpi/station.c \
+    libfft/mpi/station.h
+
 lib_LTLIBRARIES += libfft-mpi.la
 libfft_mpi_la_SOURCES =
-libfft_mpi_la_LIBADD = libfft.la $(MPI_LIBS) -lm
+libfft_mpi_la_LIBADD = libfft/mpi/liblayer.la libfft.la $(MPI_LIBS)
 libfft_mpi_la_LDFLAGS = -shared -version-info 0:0:0 -export-symbols $(srcdir)/libfft/mpi/exports.txt
 EXTRA_libfft_mpi_la_DEPENDENCIES = libfft/mpi/exports.txt Makefile
 endif

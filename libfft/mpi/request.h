@@ -1,0 +1,39 @@
+/* A distributed problem, checked and in one form: a 2-D array of n0 x n1 becomes n0 x 1 x n1, and slabs
+ * become pencils on a grid of P x 1. */
+#ifndef LIBFFT_MPI_REQUEST_H
+#define LIBFFT_MPI_REQUEST_H
+
+#include "libfft/mpi/box.h"
+
+#include <libfft/mpi.h>
+
+typedef struct {
+    int dimensions;      /* as given: 2 or 3 */
+    int64_t shape[AXES]; /* of the complex array */
+    int64_t row_length;  /* of the last axis as given, which for R2C and C2R is the real side's */
+    fft_kind kind;
+    fft_precision precision;
+    fft_direction direction;
+    fft_scaling scaling;
+    bool in_place, transposed_in, transposed_out;
+    int grid[2];
+} request;
+
+fft_status request_make(request *r, const fft_problem *problem, const fft_mpi_distribution *distribution,
+                        int ranks);
+
+/* Fails, naming the difference, unless `own` is the same as rank 0's. */
+fft_status request_compare(const request *own, const request *first);
+
+static inline int request_element_bytes(const request *r)
+{
+    return r->precision == FFT_F64 ? sizeof(double[2]) : sizeof(float[2]);
+}
+
+/* The bytes of the complex array for each rank, if all had the same. */
+static inline int64_t request_share_bytes(const request *r)
+{
+    return r->shape[0] * r->shape[1] * r->shape[2] * request_element_bytes(r) / r->grid[0] / r->grid[1];
+}
+
+#endif
