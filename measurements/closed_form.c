@@ -75,7 +75,7 @@ static int64_t row_factors(precise_complex products[2][WAVES], const visit *v, i
         int64_t index = row % box->extents[along];
         offset += index * box->strides[along];
         for (int mirror = 0; mirror < v->mirrors; mirror++) {
-            precise_complex factors[WAVES];
+            precise_complex factors[WAVES] = {0};
             axis_factors(&factors, v, along, mirror, v->part->start[along] + index, 1);
             for (int wave = 0; wave < WAVES; wave++)
                 products[mirror][wave] = precise_product(products[mirror][wave], factors[wave]);
@@ -122,7 +122,7 @@ static void visit_range(void *context, int share, int64_t first, int64_t end)
     visit *v = context;
     const array *box = &v->part->box;
     int last = box->rank - 1;
-    precise_complex columns[2][RUN][WAVES], rows[2][WAVES];
+    precise_complex columns[2][RUN][WAVES] = {0}, rows[2][WAVES] = {0};
     deviation sum = {0};
     for (int64_t step = first / RUN; step < end / RUN; step++) {
         int64_t row = step % v->rows, column = step / v->rows * RUN;

@@ -1,7 +1,9 @@
-# fft-gen, fft-bench and fft-report. What the last two share is an archive of its own.
+# fft-gen, fft-bench, fft-mpi-bench and fft-report. What the last three share is an archive of its own.
 EXTRA_DIST += measurements/suite.tsv measurements/report/draw.sh measurements/report/tables.jq \
     measurements/report/bars.gp measurements/report/copies.gp measurements/report/curves.gp \
     measurements/report/errors.gp measurements/report/shares.gp measurements/report/style.gp
+EXTRA_DIST += measurements/scaling/model.jq measurements/scaling/projection.gp measurements/scaling/refresh.sh \
+    tests/mpi_bench.sh
 
 bin_PROGRAMS += measurements/fft-gen
 measurements_fft_gen_SOURCES = measurements/gen.c measurements/tool.c measurements/tool.h
@@ -62,6 +64,27 @@ measurements_libmeasure_la_SOURCES = \
     measurements/workspace.c measurements/workspace.h
 measurements_libmeasure_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUFFT_CFLAGS) $(VKFFT_CFLAGS) $(CLFFT_CFLAGS)
 measurements_libmeasure_la_LIBADD = -lfftw3l_threads $(FFTWL_LIBS) $(JANSSON_LIBS) $(CUFFT_LIBS) $(CLFFT_LIBS)
+
+if HAVE_MPI
+noinst_PROGRAMS += measurements/fft-mpi-bench
+measurements_fft_mpi_bench_SOURCES = \
+    measurements/mpi/entrants.c \
+    measurements/mpi/main.c \
+    measurements/mpi/trial.c measurements/mpi/trial.h \
+    measurements/tool.c measurements/tool.h
+measurements_fft_mpi_bench_LDADD = measurements/layer.o measurements/libmeasure.la libfft/libcore.la \
+    $(FFTW_MPI_LIBS) $(MPI_LIBS)
+if HAVE_FFTW_MPI
+measurements_fft_mpi_bench_SOURCES += measurements/mpi/entrant_fftw.c
+endif
+TESTS += tests/mpi_bench.sh
+
+# libfft-mpi, with its internal names kept from the core's, and its local transforms sent through a timer.
+measurements/layer.o: libfft/mpi/liblayer.la libfft/mpi/exports.txt measurements/$(am__dirstamp)
+	$(AM_V_GEN)$(LD) -r -o $@.all --whole-archive libfft/mpi/.libs/liblayer.a
+	$(AM_V_at)$(OBJCOPY) --keep-global-symbols=$(srcdir)/libfft/mpi/exports.txt \
+	    --redefine-sym fft_execute=timed_execute $@.all $@ && rm $@.all
+endif
 
 if HAVE_CUFFT
 measurements_libmeasure_la_SOURCES += measurements/contender_cufft.c measurements/space_cuda.c

@@ -32,3 +32,8 @@ run_spoiled() {
     run "$2" env SPOIL="$1" LD_PRELOAD="$PWD/tests/.libs/tools_spoiler.so" \
         ASAN_OPTIONS="${ASAN_OPTIONS:-}:verify_asan_link_order=0" "${@:3}"
 }
+
+# on_ranks N COMMAND...: under mpirun, on however few processors, and as root too.
+on_ranks() {
+    timeout 120 mpirun --oversubscribe --allow-run-as-root -n "$@"
+}
