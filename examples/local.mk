@@ -65,11 +65,21 @@ CLEANFILES += $(embedded_kernels:=.inc)
 embedded_kernels += examples/audio/spectra.cl
 
 noinst_PROGRAMS += examples/poisson examples/schroedinger
+poisson_equation = examples/poisson_equation.c examples/poisson_equation.h
+examples_poisson_SOURCES = examples/poisson.c $(poisson_equation)
 examples_poisson_LDADD = $(example_libraries)
 examples_schroedinger_LDADD = $(example_libraries)
 embedded_kernels += examples/schroedinger.cl
 TESTS += tests/equations.sh
 EXTRA_DIST += tests/equations.sh
+
+if HAVE_MPI
+noinst_PROGRAMS += examples/poisson-mpi
+examples_poisson_mpi_SOURCES = examples/poisson-mpi.c $(poisson_equation)
+examples_poisson_mpi_LDADD = libfft-mpi.la $(example_libraries) $(MPI_LIBS)
+TESTS += tests/poisson-mpi.sh
+endif
+EXTRA_DIST += tests/poisson-mpi.sh
 
 include examples/tutorial/local.mk
 include examples/buddhabrot/local.mk
