@@ -118,8 +118,10 @@ static separated separate(graph *g, value a, int64_t factor)
             rest = index_add(g, rest, t.coefficient, t.atom);
     }
     int64_t constant = index_constant_part(a);
-    /* Make the rest start in [0, factor), unless its terms are so wide that this could overflow. */
-    int64_t carried = floor_div(constant + (rest->low > -(INT32_MAX / 2) ? rest->low : 0), factor);
+    /* The rest starts in [0, factor), as an unsigned division needs. A shift does not, and below zero the
+     * lowest value may be that of an open batch: far beyond any real one, and enough to overflow. */
+    int64_t lowest = is_power_of_two(factor) && a->low < 0 ? 0 : rest->low;
+    int64_t carried = floor_div(constant + lowest, factor);
     return (separated){index_affine(g, carried, 1, multiple),
                        index_affine(g, constant - carried * factor, 1, rest)};
 }

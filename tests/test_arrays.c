@@ -77,6 +77,7 @@ TEST(strides_may_be_negative_zero_or_overlapping)
 {
     check_both("queue", "f32 c2c 5x12 axes=1 istrides=-12,1 ostrides=14,-1 out=blocked2");
     check_both("queue", "f64 r2c 3x9x32 axes=2 istrides=0,8,1");
+    check_both("queue family=cpu", "f64 c2c 512x2x2 axes=0 in=blocked5 istrides=-4,-2,1");
 }
 
 TEST(in_place_is_as_if_all_input_were_read_first)
