@@ -43,6 +43,7 @@ include libfft/local.mk
 include libfft/base/local.mk
 include libfft/problem/local.mk
 include libfft/plan/local.mk
+include libfft/stream/local.mk
 include libfft/opencl/local.mk
 include libfft/mpi/local.mk
 include kernels/local.mk

@@ -12,6 +12,10 @@ typedef struct {
      * alignment. Out of place, `in` is written only if the plan was made with may_destroy_input. */
     fft_status (*execute)(fft_plan_t *plan, array_address in, array_address out);
 
+    /* The same, adding its steps to a profile unless that is NULL. Only OpenCL's plans for host arrays have
+     * it. */
+    fft_status (*profile)(fft_plan_t *plan, array_address in, array_address out, fft_profile_t *profile);
+
     /* Frees everything, `plan` included. */
     void (*destroy)(fft_plan_t *plan);
 } plan_methods;

@@ -25,7 +25,8 @@ static bool device_should_win(const problem *p, const fft_options *options)
         (device->type & CL_DEVICE_TYPE_CPU))
         return false;
 
-    double on_device = conveyor_seconds(p, device->limits.family);
+    double on_device =
+        conveyor_seconds(p, &(memory_budget){.device = device, .limit = options->device_memory_limit});
     schedule kernels;
     if (on_device >= on_host || schedule_make(&kernels, p, &device->limits, &(schedule_options){0}) != FFT_OK)
         return false;

@@ -35,6 +35,9 @@ TESTS += $(test_programs)
 test_programs += tests/test_random
 tests_test_random_LDADD = $(test_libraries)
 
+test_programs += tests/test_streaming
+tests_test_streaming_LDADD = $(test_libraries) -ldl
+
 test_programs += tests/test_powers_of_two
 tests_test_powers_of_two_LDADD = $(test_libraries)
 

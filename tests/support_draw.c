@@ -328,3 +328,23 @@ void draw_convolution_trial(char line[LINE_BYTES], uint64_t seed, int bits, fft_
     size.kind = FFT_DCT2; /* any that FFT_ALGORITHM_CONTIGUOUS cannot do */
     draw_settings(&state, &size, backend, line);
 }
+
+void draw_streamed_trial(char line[LINE_BYTES], uint64_t seed)
+{
+    uint64_t state = random_next(&seed);
+    bool is_convolution = one_in(&state, 6);
+    int64_t limit = between(&state, 24000, 100000);
+    size_t bytes = 0;
+    while ((int64_t)bytes < limit / 2) {
+        if (is_convolution) {
+            fft_convolution c = draw_convolution(&state, 13);
+            fft_convolution_bytes(&c, NULL, &bytes);
+            snprintf(line, LINE_BYTES, "%s", notation_of_convolution(&c).chars);
+        } else {
+            fft_problem p = draw_problem(&state, 15);
+            bytes = (size_t)side_count(&p, SIDE_OUT) * 2 * sizeof(float);
+            snprintf(line, LINE_BYTES, "%s", notation_of(&p).chars);
+        }
+    }
+    append(line, " | opencl limit=%d%s", (int)limit, one_in(&state, 2) ? " flush" : "");
+}

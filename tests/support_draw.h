@@ -13,4 +13,7 @@ void draw_trial(char line[LINE_BYTES], uint64_t seed, int bits, fft_backend back
 /* The same for a convolution, with an input of at most about 2^bits elements. */
 void draw_convolution_trial(char line[LINE_BYTES], uint64_t seed, int bits, fft_backend backend);
 
+/* Either, on OpenCL, with a device_memory_limit that is about its size or less. */
+void draw_streamed_trial(char line[LINE_BYTES], uint64_t seed);
+
 #endif

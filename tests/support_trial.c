@@ -83,6 +83,8 @@ static bool read_setting(trial *t, const char *word)
         t->device.compute_units = (int)number;
     else if (read_numbers(value_of(word, "piece"), &number, 1))
         t->piece_bytes = (size_t)round_up(number, 16);
+    else if (read_numbers(value_of(word, "limit"), &number, 1))
+        t->options.device_memory_limit = (size_t)number;
     else if (read_numbers(value_of(word, "seed"), &number, 1))
         t->seed = (uint64_t)number;
     else if (read_numbers(value_of(word, "radix"), &number, 1))

@@ -18,7 +18,8 @@ static void check_chunks(int64_t count, const char *words, int piece_bytes)
     trial t = trial_of("%s | opencl piece=%d", words, piece_bytes);
     problem p;
     assert_int_equal(problem_from_request(&p, &t.problem), FFT_OK);
-    expect(chunking_of(&p, t.piece_bytes).count == count || trial_fault(&t, "another number of chunks"));
+    chunk_sizes sizes = {piece_bytes, SATURATED, piece_bytes};
+    expect(chunking_of(&p, sizes).count == count || trial_fault(&t, "another number of chunks"));
     check("%s", t.line);
 }
 
@@ -32,17 +33,18 @@ TEST(a_batch_travels_in_chunks)
     check_chunks(5, "f32 c2c 16 batch=5", 48);
 }
 
-TEST(chunks_end_with_whole_blocks)
+TEST(chunks_end_with_whole_blocks_or_are_packed)
 {
-    check_chunks(6, "f32 c2c 3 batch=43 in=blocked3 out=blocked2", 128);
+    check_chunks(6, "f32 c2c 3 batch=43 in=blocked3 out=blocked2", 192);
+    check_chunks(9, "f32 c2c 3 batch=43 in=blocked3 out=blocked2", 128);
 }
 
 TEST(gaps_are_left_out_of_chunks_and_pieces)
 {
     check_chunks(26, "f32 c2c 101x16 axes=1 istrides=-70,3 ostrides=19,-1 in=split out=blocked2", 512);
     check_chunks(26, "f32 c2c 101x16 axes=1 istrides=70,3 ostrides=33,2 out=split", 512);
-    check_chunks(1, "f64 c2c 5x3x4 axes=0 istrides=100,-3,17 ostrides=50,13,2", 112);
-    check_chunks(1, "f64 c2c 5x3x4 axes=0 istrides=100,-3,17 ostrides=50,13,2", 304);
+    check_chunks(1, "f64 c2c 5x3x4 istrides=100,-3,17 ostrides=50,13,2", 112);
+    check_chunks(6, "f64 c2c 5x3x4 axes=0 istrides=100,-3,17 ostrides=50,13,2", 304);
     check_chunks(15, "f32 c2r 14 batch=60 inplace", 256);
 }
 
@@ -246,7 +248,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_batch_travels_in_chunks),
-        cmocka_unit_test(chunks_end_with_whole_blocks),
+        cmocka_unit_test(chunks_end_with_whole_blocks_or_are_packed),
         cmocka_unit_test(gaps_are_left_out_of_chunks_and_pieces),
         cmocka_unit_test(in_place_is_cut_only_where_chunks_keep_apart),
         cmocka_unit_test(chunks_share_the_scratch),

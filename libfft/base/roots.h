@@ -2,7 +2,7 @@
 #ifndef LIBFFT_BASE_ROOTS_H
 #define LIBFFT_BASE_ROOTS_H
 
-#include <stdint.h>
+#include <libfft/fft.h>
 
 typedef struct {
     long double re, im;
@@ -15,6 +15,26 @@ precise_complex root_of_unity(int64_t power, int64_t order);
 static inline precise_complex precise_product(precise_complex a, precise_complex b)
 {
     return (precise_complex){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
+/* Element `index` of an interleaved array of either precision. */
+static inline precise_complex precise_load(const void *elements, fft_precision precision, int64_t index)
+{
+    const double *wide = elements;
+    const float *narrow = elements;
+    return precision == FFT_F64 ? (precise_complex){wide[2 * index], wide[2 * index + 1]}
+                                : (precise_complex){narrow[2 * index], narrow[2 * index + 1]};
+}
+
+static inline void precise_store(void *elements, fft_precision precision, int64_t index,
+                                 precise_complex value)
+{
+    double *wide = elements;
+    float *narrow = elements;
+    if (precision == FFT_F64)
+        wide[2 * index] = (double)value.re, wide[2 * index + 1] = (double)value.im;
+    else
+        narrow[2 * index] = (float)value.re, narrow[2 * index + 1] = (float)value.im;
 }
 
 #endif

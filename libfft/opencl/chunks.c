@@ -10,139 +10,199 @@
  * a call, and leave the cache between being staged and being sent. */
 enum { LEAST_PIECE_BYTES = 1 << 20, MOST_PIECE_BYTES = 4 << 20, WANTED_PIECES = 16 };
 
-/* Room for three chunks in flight, with two sides each, and for scratch. */
-enum { PIECES_IN_MEMORY_LIMIT = 8, PIECE_GRANULE = 256 };
+/* Three chunks in flight, with two sides each, scratch, and a piece for each thread that moves them. */
+enum { CHUNKS_IN_ROOM = 8, PIECES_IN_ROOM = 64, PIECE_GRANULE = 64 };
+
+/* A chunk of columns is made wide enough for this many rows to fill the wanted size. */
+enum { ROWS_IN_PIECE = 256, LONG_ROW_BYTES = 256 };
 
 static int64_t larger_side_bytes(const problem *p)
 {
     array in = problem_input(p), out = problem_output(p);
-    return max64(array_count(&in) * array_element_bytes(&in), array_count(&out) * array_element_bytes(&out));
+    return max64(array_bytes(&in), array_bytes(&out));
 }
 
-size_t piece_bytes_for(const problem *p, size_t memory_limit)
+chunk_sizes chunk_sizes_for(const problem *p, size_t room)
 {
-    int64_t bytes = min64(max64(larger_side_bytes(p) / WANTED_PIECES, LEAST_PIECE_BYTES), MOST_PIECE_BYTES);
-    if (memory_limit > 0)
-        bytes = min64(bytes, (int64_t)(memory_limit / PIECES_IN_MEMORY_LIMIT) + 1);
-    return (size_t)round_up(bytes, PIECE_GRANULE);
+    int64_t wanted = min64(max64(larger_side_bytes(p) / WANTED_PIECES, LEAST_PIECE_BYTES), MOST_PIECE_BYTES);
+    int64_t piece = min64(wanted, (int64_t)(room / PIECES_IN_ROOM) + 1);
+    return (chunk_sizes){wanted, (int64_t)(room / CHUNKS_IN_ROOM), round_up(piece, PIECE_GRANULE)};
 }
 
-/* The outermost batch is axis 0 of either side's array. */
-static bool batch_is_outermost(const array *side)
+static int64_t block_of(element_format format)
+{
+    return INT64_C(1) << format.planar_level;
+}
+
+/* The fewest lines of a batch that make whole blocks on both sides. */
+static int64_t lines_in_blocks(const problem *p, axis batch)
+{
+    return max64(block_of(p->in) / gcd(block_of(p->in), abs64(batch.in_stride)),
+                 block_of(p->out) / gcd(block_of(p->out), abs64(batch.out_stride)));
+}
+
+/* The first chunk, of about that many transforms. Its batches may have an extent of 1. */
+static problem first_chunk(const problem *p, int64_t transforms)
+{
+    problem chunk = *p;
+    for (int i = 0; i < p->batch_rank; i++) {
+        int64_t all = p->batches[i].n, lines = min64(max64(transforms, 1), all);
+        int64_t even_share = ceil_div(all, ceil_div(all, lines)), unit = lines_in_blocks(p, p->batches[i]);
+        chunk.batches[i].n = unit <= lines ? min64(round_up(even_share, unit), all) : even_share;
+        transforms /= all;
+    }
+    return chunk;
+}
+
+/* The elements that a chunk has in a row, if small gaps count for nothing. */
+static int64_t row_length(const array *chunk, const array *whole)
 {
     int order[FFT_MAX_RANK];
-    return order[array_axes_by_stride(side, order) - 1] == 0;
+    int count = array_axes_by_stride(whole, order);
+    int64_t length = 1;
+    for (int k = 0; k < count; k++) {
+        length *= chunk->extents[order[k]];
+        if (chunk->extents[order[k]] < whole->extents[order[k]])
+            break;
+    }
+    return length;
 }
 
-/* The fewest lines of that batch that make whole blocks. */
-static int64_t lines_in_blocks(const array *side)
+static int64_t row_bytes(const problem *chunk, const problem *p, array (*side_of)(const problem *))
 {
-    int64_t block = INT64_C(1) << side->format.planar_level;
-    return block / gcd(block, abs64(side->strides[0]));
+    array part = side_of(chunk), whole = side_of(p);
+    int64_t length = row_length(&part, &whole);
+    return length == array_count(&part) ? SATURATED : length * array_element_bytes(&part);
 }
 
-static int64_t step_bytes(const array *side, int64_t lines)
+static int64_t step_bytes(const array *side)
 {
-    return lines * side->strides[0] * array_element_bytes(side) / (side->format.layout == FFT_SPLIT ? 2 : 1);
+    return side->extents[0] * side->strides[0] * array_plane_bytes(side);
 }
 
-static problem with_lines(const problem *p, int64_t lines)
+/* For a cut of the outermost batch: whether both sides of a chunk end before either of the next begins. */
+static bool chunks_keep_apart(const problem *chunk)
 {
-    problem part = *p;
-    part.batches[part.batch_rank - 1].n = lines;
-    if (lines == 1)
-        part.batch_rank--;
-    return part;
+    array in = problem_input(chunk), out = problem_output(chunk);
+    footprint f = footprint_of(chunk);
+    axis outermost = chunk->batches[chunk->batch_rank - 1];
+    return (chunk->in.layout == FFT_SPLIT) == (chunk->out.layout == FFT_SPLIT) &&
+           outermost.n % lines_in_blocks(chunk, outermost) == 0 && step_bytes(&in) == step_bytes(&out) &&
+           (int64_t)reach_bytes(footprint_in_buffer(&f, BUFFER_IN)) <= abs64(step_bytes(&in));
 }
 
-/* In place, a chunk's output must not land on the input of another, which may not have been read yet. */
-static bool chunks_keep_apart(const problem *p, int64_t lines)
+/* A callback is told offsets within the whole array, and may go anywhere. In place, a chunk's output must not
+ * land on the input of another, which may not have been read yet. */
+static problem choose_chunk(const problem *p, chunk_sizes sizes)
 {
-    array in = problem_input(p), out = problem_output(p);
-    problem chunk = with_lines(p, lines);
-    footprint f = footprint_of(&chunk);
-    int64_t step = step_bytes(&in, lines);
-    return (p->in.layout == FFT_SPLIT) == (p->out.layout == FFT_SPLIT) && step == step_bytes(&out, lines) &&
-           (int64_t)reach_bytes(footprint_in_buffer(&f, BUFFER_IN)) <= abs64(step);
+    if (p->batch_rank == 0 || p->callbacks)
+        return *p;
+    problem chunk = first_chunk(p, 1);
+    int64_t each = larger_side_bytes(&chunk), transforms = max64(min64(sizes.wanted, sizes.most) / each, 1);
+    for (;; transforms *= 2) {
+        chunk = first_chunk(p, transforms);
+        int64_t row = min64(row_bytes(&chunk, p, problem_input), row_bytes(&chunk, p, problem_output));
+        if (row >= sizes.wanted / ROWS_IN_PIECE || 2 * transforms * each > sizes.most)
+            break;
+    }
+    if (!p->in_place || problem_sides_coincide(p))
+        return chunk;
+    int64_t in_outermost_line = larger_side_bytes(p) / each / p->batches[p->batch_rank - 1].n;
+    chunk = first_chunk(p, max64(transforms, in_outermost_line));
+    return chunks_keep_apart(&chunk) ? chunk : *p;
 }
 
-/* 0 if the problem stays whole. A callback is told offsets within the whole array, and may go anywhere. */
-static int64_t lines_in_chunk(const problem *p, int64_t piece_bytes)
+/* A span can travel as it lies only if it begins with a block. */
+static bool begins_with_blocks(const array *chunk, const array *whole)
 {
-    array in = problem_input(p), out = problem_output(p);
-    if (p->batch_rank == 0 || p->callbacks || !batch_is_outermost(&in) || !batch_is_outermost(&out))
-        return 0;
-    int64_t all = in.extents[0];
-    int64_t in_piece = max64(piece_bytes / (larger_side_bytes(p) / all), 1);
-    int64_t even_share = ceil_div(all, ceil_div(all, in_piece));
-    int64_t lines = round_up(even_share, max64(lines_in_blocks(&in), lines_in_blocks(&out)));
-    return lines < all && (!p->in_place || chunks_keep_apart(p, lines)) ? lines : 0;
+    for (int i = 0; i < whole->rank; i++)
+        if (chunk->extents[i] < whole->extents[i] &&
+            chunk->extents[i] * chunk->strides[i] % block_of(whole->format) != 0)
+            return false;
+    return true;
 }
 
-static array on_device(const array *on_host, bool is_packed)
+/* Gaps that hold other chunks would travel more than once. */
+static bool is_sparse(const array *chunk, const array *whole)
 {
-    if (!is_packed)
-        return *on_host;
-    array packed = array_packed(on_host);
-    packed.format = (element_format){.is_real = on_host->format.is_real};
-    return packed;
+    array packed = array_packed(chunk);
+    int64_t tolerance = row_length(chunk, whole) == array_count(chunk) ? 2 : 1;
+    return array_span(chunk).count / tolerance > array_span(&packed).count;
+}
+
+static chunk_side side_of(array on_host, const array *whole, bool is_packed)
+{
+    chunk_side side = {on_host, on_host, is_packed || !begins_with_blocks(&on_host, whole), false};
+    if (!side.is_packed)
+        return side;
+    side.on_device = array_packed(&on_host);
+    side.on_device.format = (element_format){.is_real = on_host.format.is_real};
+    axis loops[FFT_MAX_RANK];
+    int depth = array_copy_loops(loops, &side.on_device, &on_host);
+    side.has_long_rows = on_host.format.layout == FFT_INTERLEAVED && loops[0].in_stride == 1 &&
+                         loops[0].n * array_element_bytes(&on_host) >= LONG_ROW_BYTES &&
+                         (depth < 2 || loops[1].in_stride >= loops[0].n);
+    return side;
 }
 
 static problem device_problem(const problem *on_host, const chunking *c)
 {
-    array in = problem_input(on_host), out = problem_output(on_host);
-    in = on_device(&in, c->in.is_packed);
-    out = on_device(&out, c->out.is_packed);
-    return problem_between(on_host, &in, &out, on_host->in_place && !c->in.is_packed && !c->out.is_packed);
+    bool in_place = on_host->in_place && !c->in.is_packed && !c->out.is_packed;
+    problem on_device = problem_between(on_host, &c->in.on_device, &c->out.on_device, in_place);
+    while (on_device.batch_rank > 0 && on_device.batches[on_device.batch_rank - 1].n == 1)
+        on_device.batch_rank--;
+    return on_device;
 }
 
-chunking chunking_of(const problem *p, size_t piece_bytes)
+chunking chunking_of(const problem *p, chunk_sizes sizes)
 {
-    chunking c = {.count = 1, .piece_bytes = piece_bytes};
-    c.pieces = ceil_div(larger_side_bytes(p), (int64_t)piece_bytes);
-    problem full = *p, last = *p;
-    int64_t lines = lines_in_chunk(p, (int64_t)piece_bytes);
-    if (lines > 0) {
-        array in = problem_input(p), out = problem_output(p);
-        c.count = ceil_div(in.extents[0], lines);
-        c.in.step = step_bytes(&in, lines);
-        c.out.step = step_bytes(&out, lines);
-        full = with_lines(p, lines);
-        last = with_lines(p, in.extents[0] - (c.count - 1) * lines);
+    problem full = choose_chunk(p, sizes), last = full;
+    chunking c = {.count = 1,
+                  .whole = problem_input(p),
+                  .cut = NO_CUT,
+                  .uploads_output = p->callbacks && p->callbacks->store,
+                  .bytes = larger_side_bytes(&full),
+                  .piece_bytes = (size_t)sizes.piece,
+                  .pieces = ceil_div(larger_side_bytes(p), sizes.piece)};
+    for (int i = 0; i < p->batch_rank; i++) {
+        int64_t all = p->batches[i].n, lines = full.batches[i].n;
+        if (c.count == 1 && lines < all) {
+            c.cut = p->batch_rank - 1 - i;
+            last.batches[i].n = (all - 1) % lines + 1;
+        }
+        c.count *= ceil_div(all, lines);
     }
 
-    c.in.on_host = problem_input(&full);
-    c.out.on_host = problem_output(&full);
-    array packed_in = array_packed(&c.in.on_host), last_out = problem_output(&last);
+    array in = problem_input(&full), out = problem_output(&full);
+    array whole_out = problem_output(p), last_out = problem_output(&last);
     bool has_load = p->callbacks && p->callbacks->load;
-    c.uploads_output = p->callbacks && p->callbacks->store;
-    c.in.is_packed = !has_load && array_span(&c.in.on_host).count / 2 > array_span(&packed_in).count;
-    c.out.is_packed = !c.uploads_output && !(array_is_dense(&c.out.on_host) && array_is_dense(&last_out));
-    c.in.on_device = on_device(&c.in.on_host, c.in.is_packed);
-    c.out.on_device = on_device(&c.out.on_host, c.out.is_packed);
+    /* Twiddles find an element's place from its offset. */
+    c.in = side_of(in, &c.whole, p->twiddles.order > 0 || (!has_load && is_sparse(&in, &c.whole)));
+    c.out =
+        side_of(out, &whole_out, !c.uploads_output && !(array_is_dense(&out) && array_is_dense(&last_out)));
     c.full = device_problem(&full, &c);
     c.last = device_problem(&last, &c);
     return c;
 }
 
-/* As boxes, each the largest that starts at the next element: part of a row, whole rows, and so on. */
-void chunk_side_copy(const chunk_side *side, array_address host, void *piece, int64_t first, int64_t count,
-                     bool to_host)
+int64_t chunk_start(const chunking *c, int64_t chunk, int axis)
 {
-    array_address packed = {piece, NULL};
-    for (int64_t done = 0; done < count;) {
-        array strided = side->on_host, box = side->on_device;
-        int64_t at = first + done, origin = 0;
-        for (int i = 0; i < box.rank; i++) {
-            int64_t unit = box.strides[i], index = box.extents[i] > 1 ? at / unit % box.extents[i] : 0;
-            int64_t whole_units = box.extents[i] > 1 && at % unit == 0 ? (count - done) / unit : 0;
-            origin += index * strided.strides[i];
-            box.extents[i] = strided.extents[i] = max64(min64(whole_units, box.extents[i] - index), 1);
-        }
-        if (to_host)
-            array_copy_part(&strided, host, origin, &box, packed, done);
-        else
-            array_copy_part(&box, packed, done, &strided, host, origin);
-        done += array_count(&box);
-    }
+    const int64_t *lines = c->in.on_host.extents;
+    for (int inner = c->cut; inner > axis; inner--)
+        chunk /= ceil_div(c->whole.extents[inner], lines[inner]);
+    return chunk % ceil_div(c->whole.extents[axis], lines[axis]) * lines[axis];
+}
+
+int64_t chunk_origin(const chunking *c, int64_t chunk, const chunk_side *side)
+{
+    int64_t origin = 0;
+    for (int axis = 0; axis <= c->cut; axis++)
+        origin += chunk_start(c, chunk, axis) * side->on_host.strides[axis];
+    return origin;
+}
+
+bool chunk_is_last(const chunking *c, int64_t chunk)
+{
+    return c->cut == NO_CUT ||
+           chunk_start(c, chunk, c->cut) + c->in.on_host.extents[c->cut] >= c->whole.extents[c->cut];
 }

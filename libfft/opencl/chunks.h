@@ -1,4 +1,6 @@
-/* How a problem on host arrays is cut up, so that some chunks can travel while another is transformed. */
+/* How a problem on host arrays is cut up, so that some chunks can travel while another is transformed. A
+ * chunk has the whole of the inner batches, some lines of the one that is cut, and one of each outer batch.
+ */
 #ifndef LIBFFT_OPENCL_CHUNKS_H
 #define LIBFFT_OPENCL_CHUNKS_H
 
@@ -7,29 +9,45 @@
 /* One side of a chunk. */
 typedef struct {
     array on_host, on_device;
-    bool is_packed; /* on the way, element by element; else its span travels as it lies */
-    int64_t step;   /* bytes from one chunk to the next on the host */
+    bool is_packed;     /* on the way, element by element; else its span travels as it lies */
+    bool has_long_rows; /* so that the device can pack it, from pinned memory */
 } chunk_side;
 
 typedef struct {
     int64_t count;
-    problem full, last; /* as the device sees them; the last may have a shorter batch */
+    array whole; /* for its extents */
+    int cut;     /* an axis of the arrays, or NO_CUT */
+
+    /* As the device sees them. The last chunk along the cut may be shorter, within the same layout. */
+    problem full, last;
     chunk_side in, out;
     bool uploads_output; /* so that what a callback does not store keeps its value */
+    int64_t bytes;       /* of a full chunk's larger side */
     size_t piece_bytes;  /* the most that one transfer moves */
     int64_t pieces;      /* about how many the larger side makes in all */
 } chunking;
 
-/* The size that suits a problem, within a device_memory_limit, which may be 0. */
-size_t piece_bytes_for(const problem *p, size_t memory_limit);
+enum { NO_CUT = -1 };
 
-/* Cuts along the outermost batch, where it can, into chunks of about one piece. `p` is not empty, and
- * `piece_bytes` is a multiple of any element's size. */
-chunking chunking_of(const problem *p, size_t piece_bytes);
+/* In bytes. A chunk is larger than `wanted` if its rows would be short, and larger than `most` only if the
+ * problem cannot be cut finer. `piece` is a multiple of any element's size. */
+typedef struct {
+    int64_t wanted, most, piece;
+} chunk_sizes;
 
-/* Copies `count` elements of a packed side, from number `first` in the device's order, between the chunk's
- * array on the host and `piece`, which holds just those. */
-void chunk_side_copy(const chunk_side *side, array_address host, void *piece, int64_t first, int64_t count,
-                     bool to_host);
+/* Those that suit a problem, and a plan that may take `room` bytes on the device. */
+chunk_sizes chunk_sizes_for(const problem *p, size_t room);
+
+/* `p` is not empty. */
+chunking chunking_of(const problem *p, chunk_sizes sizes);
+
+/* Where a chunk begins along an axis. */
+int64_t chunk_start(const chunking *c, int64_t chunk, int axis);
+
+/* The element of the caller's array at which it begins. */
+int64_t chunk_origin(const chunking *c, int64_t chunk, const chunk_side *side);
+
+/* Whether it is the last along the cut. */
+bool chunk_is_last(const chunking *c, int64_t chunk);
 
 #endif

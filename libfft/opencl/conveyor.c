@@ -9,11 +9,10 @@
 #include "libfft/base/parallel.h"
 #include "libfft/opencl/driver.h"
 #include "libfft/opencl/pinned.h"
-#include "libfft/opencl/profile.h"
 
 #include <math.h>
 #include <pthread.h>
-#include <string.h>
+#include <stdlib.h>
 
 /* Bytes a second that one of several threads copies between arrays that are not in its cache. */
 static const double worker_copy_rate = 4e9;
@@ -36,39 +35,51 @@ typedef struct {
     bool has_failed;
 } flow;
 
-/* Part of one array of a chunk. */
-typedef struct {
-    buffer_role role;
-    int64_t start; /* in bytes, from the chunk's element 0 on the device */
-    size_t bytes;
-} piece;
-
 static int workers_for(const chunking *c)
 {
     return (int)min64(min64(c->pieces, MAX_WORKERS), max64(usable_processors(), PHASE_COUNT));
 }
 
-double conveyor_seconds(const problem *p, const device_family *family)
+double conveyor_seconds(const problem *p, const memory_budget *budget)
 {
-    chunking c = chunking_of(p, piece_bytes_for(p, 0));
-    double up = (double)c.count * (double)array_count(&c.in.on_host) * array_element_bytes(&c.in.on_host);
-    double down = (double)c.count * (double)array_count(&c.out.on_host) * array_element_bytes(&c.out.on_host);
+    const device_family *family = budget->device->limits.family;
+    chunking c = chunking_of(p, chunk_sizes_for(p, budget_bytes(budget)));
+    /* A chunk whose two sides do not fit is streamed, mostly in two trips. */
+    double chunks = (double)c.count * ((size_t)c.bytes > budget_bytes(budget) / 2 ? 2 : 1);
+    double up = chunks * (double)array_bytes(&c.in.on_host),
+           down = chunks * (double)array_bytes(&c.out.on_host);
     double on_link = up / family->upload_rate + down / family->download_rate;
     return fmax(on_link, (on_link + (up + down) / worker_copy_rate) / workers_for(&c));
+}
+
+fft_status conveyor_arrange(conveyor *belt, const problem *p, chunk_sizes sizes, memory_budget *budget)
+{
+    free(belt->twiddles);
+    *belt = (conveyor){.chunks = chunking_of(p, sizes)};
+    belt->full = footprint_of(&belt->chunks.full);
+    belt->last = footprint_of(&belt->chunks.last);
+    belt->worker_count = workers_for(&belt->chunks);
+    int64_t largest_bytes = 0;
+    for (buffer_role role = 0; role < BUFFER_SCRATCH; role++)
+        largest_bytes = max64(largest_bytes, (int64_t)reach_bytes(belt->full.reaches[role]));
+    for (int worker = 0; worker < belt->worker_count; worker++)
+        belt->staged[worker].bytes = (size_t)min64(largest_bytes, sizes.piece);
+    /* As if every host had the threads, so that the plan is the same on all. */
+    budget->staging_bytes = (size_t)min64(belt->chunks.pieces, MAX_WORKERS) * belt->staged[0].bytes;
+
+    fft_status status =
+        p->twiddles.order > 0 ? twiddle_callback_make(&belt->twiddles, p, &belt->chunks) : FFT_OK;
+    if (belt->twiddles)
+        belt->chunks.full.callbacks = &belt->twiddles->load;
+    return status;
 }
 
 fft_status conveyor_allocate(conveyor *belt, const executable *e, size_t spare_bytes)
 {
     const chunking *c = &belt->chunks;
-    belt->full = footprint_of(&c->full);
-    belt->last = footprint_of(&c->last);
-    belt->worker_count = workers_for(c);
-    int64_t slot_bytes = 0, largest_bytes = 0;
-    for (buffer_role role = 0; role < BUFFER_SCRATCH; role++) {
-        slot_bytes += (int64_t)reach_bytes(footprint_in_buffer(&belt->full, role));
-        largest_bytes = max64(largest_bytes, (int64_t)reach_bytes(belt->full.reaches[role]));
-    }
-    belt->staging_bytes = (size_t)min64(largest_bytes, (int64_t)c->piece_bytes);
+    int64_t slot_bytes = 0;
+    for (buffer_role role = 0; role < BUFFER_SCRATCH; role++)
+        slot_bytes += (int64_t)reach_bytes(footprint_allocation(&belt->full, role));
     int64_t useful = max64(ceil_div(belt->worker_count, max64(c->pieces / c->count, 1)), PHASE_COUNT);
     belt->slot_count =
         (int)min64(min64(useful, c->count), 1 + (int64_t)(spare_bytes / (size_t)max64(slot_bytes, 1)));
@@ -76,12 +87,11 @@ fft_status conveyor_allocate(conveyor *belt, const executable *e, size_t spare_b
     fft_status status = FFT_OK;
     for (int slot = 0; slot < belt->slot_count; slot++)
         for (buffer_role role = 0; status == FFT_OK && role < BUFFER_SCRATCH; role++) {
-            reach held = footprint_in_buffer(&belt->full, role);
-            /* An even offset suits the kernels that planning built. */
+            reach held = footprint_allocation(&belt->full, role);
             binding *b = &belt->slots[slot][role];
-            b->offset = (size_t)round_up((int64_t)held.before, 2 * (int64_t)e->scalar_bytes);
+            b->offset = held.before;
             if (reach_bytes(held) > 0)
-                status = driver_buffer(&b->buffer, e->context, b->offset + held.after, NULL);
+                status = driver_buffer(&b->buffer, e->context, reach_bytes(held), NULL);
         }
     return status;
 }
@@ -93,13 +103,14 @@ void conveyor_release(conveyor *belt)
             if (belt->slots[slot][role].buffer)
                 clReleaseMemObject(belt->slots[slot][role].buffer);
     for (int worker = 0; worker < belt->worker_count; worker++)
-        fft_free(belt->staging[worker]);
+        fft_free(belt->staged[worker].start);
+    free(belt->twiddles);
 }
 
 /* Counts the pieces that a chunk moves in a phase, and gives the one numbered `index` if there is one. */
 static int64_t list_pieces(const conveyor *belt, int64_t chunk, phase direction, int64_t index, piece *wanted)
 {
-    const footprint *f = chunk == belt->chunks.count - 1 ? &belt->last : &belt->full;
+    const footprint *f = chunk_is_last(&belt->chunks, chunk) ? &belt->last : &belt->full;
     int64_t count = 0, most = (int64_t)belt->chunks.piece_bytes;
     for (buffer_role role = 0; role < BUFFER_SCRATCH; role++) {
         if (role < BUFFER_OUT ? direction != UPLOAD : direction == UPLOAD && !belt->chunks.uploads_output)
@@ -107,7 +118,7 @@ static int64_t list_pieces(const conveyor *belt, int64_t chunk, phase direction,
         int64_t bytes = (int64_t)reach_bytes(f->reaches[role]), pieces = ceil_div(bytes, most);
         if (index >= count && index < count + pieces) {
             int64_t skipped = (index - count) * most;
-            *wanted = (piece){role, skipped - (int64_t)f->reaches[role].before,
+            *wanted = (piece){chunk, direction, role, skipped - (int64_t)f->reaches[role].before,
                               (size_t)min64(most, bytes - skipped)};
         }
         count += pieces;
@@ -115,86 +126,24 @@ static int64_t list_pieces(const conveyor *belt, int64_t chunk, phase direction,
     return count;
 }
 
-/* Blocks, so that the driver is done with the host's memory whatever fails later. */
-static fft_status transfer(flow *f, phase direction, int slot, piece part, void *host)
-{
-    binding b = f->conveyor->slots[slot][footprint_home(&f->conveyor->full, part.role)];
-    size_t offset = (size_t)((int64_t)b.offset + part.start);
-    cl_command_queue queue = f->call->queues[direction];
-    const char *action = direction == UPLOAD ? "upload the input" : "download the output";
-    cl_event event = NULL;
-    pthread_mutex_lock(&f->call->enqueuing);
-    cl_int code =
-        direction == UPLOAD
-            ? clEnqueueWriteBuffer(queue, b.buffer, CL_FALSE, offset, part.bytes, host, 0, NULL, &event)
-            : clEnqueueReadBuffer(queue, b.buffer, CL_FALSE, offset, part.bytes, host, 0, NULL, &event);
-    if (code == CL_SUCCESS) {
-        profile_add_transfer(f->call->profile, direction == UPLOAD ? FFT_STEP_UPLOAD : FFT_STEP_DOWNLOAD,
-                             event);
-        clFlush(queue);
-    }
-    pthread_mutex_unlock(&f->call->enqueuing);
-    if (code != CL_SUCCESS)
-        return driver_check(code, action);
-    fft_status status = driver_wait(event, action);
-    clReleaseEvent(event);
-    return status;
-}
-
-static char *in_chunk(char *whole, const chunk_side *side, int64_t chunk)
-{
-    return whole ? whole + chunk * side->step : NULL;
-}
-
-/* Between the caller's array and `staging`. */
-static void copy_staged(const flow *f, phase direction, const chunk_side *side, int64_t chunk, piece part,
-                        char *staging)
-{
-    char *const *arrays = f->call->arrays + part.role;
-    char *data = in_chunk(arrays[0], side, chunk);
-    if (!side->is_packed) {
-        char *host = data + part.start;
-        memcpy(direction == UPLOAD ? staging : host, direction == UPLOAD ? host : staging, part.bytes);
-        return;
-    }
-    int element = array_element_bytes(&side->on_device);
-    chunk_side_copy(side, (array_address){data, in_chunk(arrays[1], side, chunk)}, staging,
-                    part.start / element, (int64_t)part.bytes / element, direction == DOWNLOAD);
-}
-
 static fft_status move_piece(flow *f, int worker, int slot, const slot_state *task)
 {
     conveyor *belt = f->conveyor;
-    const executable *e = f->call->executable;
     piece part = {0};
     list_pieces(belt, task->chunk, task->phase, task->drawn, &part);
-    const chunk_side *side = part.role < BUFFER_OUT ? &belt->chunks.in : &belt->chunks.out;
-    if (!side->is_packed) {
-        char *host = in_chunk(f->call->arrays[part.role], side, task->chunk) + part.start;
-        if (is_pinned(e->context, host, part.bytes))
-            return transfer(f, task->phase, slot, part, host);
-    }
-
-    if (!belt->staging[worker])
-        belt->staging[worker] = pinned_alloc(e->context, e->device, belt->staging_bytes);
-    if (!belt->staging[worker])
-        return FFT_ERROR_MEMORY;
-    if (task->phase == UPLOAD)
-        copy_staged(f, UPLOAD, side, task->chunk, part, belt->staging[worker]);
-    fft_status status = transfer(f, task->phase, slot, part, belt->staging[worker]);
-    if (status == FFT_OK && task->phase == DOWNLOAD)
-        copy_staged(f, DOWNLOAD, side, task->chunk, part, belt->staging[worker]);
-    return status;
+    return piece_move(&part, &belt->chunks, f->call,
+                      belt->slots[slot][footprint_home(&belt->full, part.role)], &belt->staged[worker]);
 }
 
-/* A short last chunk runs the same launches. What they make of the rest of the slot is never fetched. */
-static fft_status compute(flow *f, int slot)
+/* A short chunk runs the same launches. What they make of the rest of the slot is never fetched. */
+static fft_status compute(flow *f, int slot, int64_t chunk)
 {
     const conveyor *belt = f->conveyor;
     binding arrays[BUFFER_SCRATCH];
     for (buffer_role role = 0; role < BUFFER_SCRATCH; role++)
         arrays[role] = belt->slots[slot][footprint_home(&belt->full, role)];
-    return host_call_compute(f->call, arrays);
+    cl_long first_line = belt->twiddles ? chunk_start(&belt->chunks, chunk, belt->twiddles->axis) : 0;
+    return host_call_compute(f->call, arrays, belt->twiddles ? &first_line : NULL);
 }
 
 static void begin_phase(flow *f, slot_state *s, int64_t chunk, phase next)
@@ -250,7 +199,7 @@ static fft_status work(void *context, int worker)
         s->drawn++;
         f->busy[task.phase]++;
         pthread_mutex_unlock(&f->lock);
-        status = task.phase == COMPUTE ? compute(f, slot) : move_piece(f, worker, slot, &task);
+        status = task.phase == COMPUTE ? compute(f, slot, task.chunk) : move_piece(f, worker, slot, &task);
         pthread_mutex_lock(&f->lock);
         f->busy[task.phase]--;
         f->has_failed |= status != FFT_OK;

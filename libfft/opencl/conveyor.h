@@ -2,22 +2,26 @@
 #ifndef LIBFFT_OPENCL_CONVEYOR_H
 #define LIBFFT_OPENCL_CONVEYOR_H
 
-#include "libfft/opencl/chunks.h"
 #include "libfft/opencl/footprint.h"
-#include "libfft/opencl/host_call.h"
+#include "libfft/opencl/pieces.h"
+#include "libfft/opencl/twiddles.h"
 
 enum { MAX_WORKERS = 8 };
 
-/* Device memory for a ring of chunks, and pinned memory for the threads that move them. The owner fills in
- * `chunks`; all zero is fine to release. */
+/* Device memory for a ring of chunks, and pinned memory for the threads that move them. All zero is fine to
+ * release. */
 typedef struct {
     chunking chunks;
+    twiddle_callback *twiddles; /* NULL unless the problem has any */
     footprint full, last;
     int slot_count, worker_count;
     binding slots[MAX_WORKERS][BUFFER_SCRATCH]; /* the buffers of one chunk's arrays */
-    void *staging[MAX_WORKERS];                 /* a piece for each worker, made at first need */
-    size_t staging_bytes;
+    staging staged[MAX_WORKERS];
 } conveyor;
+
+/* Cuts the problem up, again if it was before, and enters the staging in the budget. The device is left with
+ * belt->chunks.full. */
+fft_status conveyor_arrange(conveyor *belt, const problem *p, chunk_sizes sizes, memory_budget *budget);
 
 /* Takes as many slots as are useful and fit in `spare_bytes` beyond the first. Release it after a failure
  * too. */
@@ -28,6 +32,6 @@ void conveyor_release(conveyor *belt);
 fft_status conveyor_run(conveyor *belt, host_call *call);
 
 /* The time that moving pageable arrays to a device and back should take. */
-double conveyor_seconds(const problem *p, const device_family *family);
+double conveyor_seconds(const problem *p, const memory_budget *budget);
 
 #endif

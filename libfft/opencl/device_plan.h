@@ -1,9 +1,10 @@
-/* What an OpenCL plan is made of: private to this folder. */
+/* An OpenCL plan of one schedule: private to this folder. */
 #ifndef LIBFFT_OPENCL_DEVICE_PLAN_H
 #define LIBFFT_OPENCL_DEVICE_PLAN_H
 
 #include "libfft/backend.h"
 #include "libfft/opencl/host_arrays.h"
+#include "libfft/opencl/plan.h"
 #include "libfft/opencl/shared_scratch.h"
 #include "libfft/opencl/user_code.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     opencl_device device;
     schedule schedule;
     footprint footprint; /* of the problem as the device sees it */
+    bool lacks_room;     /* for that */
     bool writes_input;
     user_code user;
     char *description;
@@ -23,6 +25,14 @@ typedef struct {
     host_arrays host;       /* only in a plan for fft_execute */
     shared_scratch scratch; /* only in a plan for fft_enqueue */
 } device_plan;
+
+/* As opencl_plan_make, but never streamed, and `overrides` is not NULL. Says whether it failed because the
+ * device or the limit has no room for the problem. */
+fft_status device_plan_make(fft_plan_t **made, const problem *p, const fft_options *options,
+                            cl_command_queue queue, const plan_overrides *overrides, bool *lacks_room);
+
+/* NULL for a plan of any other sort. */
+const device_plan *as_device_plan(const fft_plan_t *plan);
 
 /* NULL unless `plan` is for fft_enqueue. */
 device_plan *device_plan_for_queues(fft_plan_t *plan);

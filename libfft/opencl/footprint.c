@@ -61,6 +61,13 @@ reach footprint_in_buffer(const footprint *f, buffer_role home)
     return all;
 }
 
+reach footprint_allocation(const footprint *f, buffer_role home)
+{
+    reach all = footprint_in_buffer(f, home);
+    all.before = (size_t)round_up((int64_t)all.before, 2 * sizeof(double));
+    return all;
+}
+
 const char *buffer_role_name(buffer_role role)
 {
     static const char *const names[BUFFER_COUNT] = {"in", "in_imag", "out", "out_imag", "scratch", "user"};
@@ -79,18 +86,23 @@ static fft_status check_buffer(const opencl_device *device, const char *name, si
 
 static size_t own_bytes(const footprint *f, const schedule *s, const memory_budget *budget)
 {
-    size_t own = 0;
+    size_t own = budget->staging_bytes;
     for (buffer_role role = budget->holds_data ? 0 : BUFFER_SCRATCH; role < BUFFER_COUNT; role++)
-        own += reach_bytes(footprint_in_buffer(f, role));
+        own += reach_bytes(footprint_allocation(f, role));
     for (int i = 0; i < s->launch_count; i++)
         own += s->launches[i].table_bytes;
     return own;
 }
 
-size_t footprint_spare_bytes(const footprint *f, const schedule *s, const memory_budget *budget)
+size_t budget_bytes(const memory_budget *budget)
 {
     size_t all = budget->device->memory_bytes;
-    return (budget->limit > 0 && budget->limit < all ? budget->limit : all) - own_bytes(f, s, budget);
+    return budget->limit > 0 && budget->limit < all ? budget->limit : all;
+}
+
+size_t footprint_spare_bytes(const footprint *f, const schedule *s, const memory_budget *budget)
+{
+    return budget_bytes(budget) - own_bytes(f, s, budget);
 }
 
 fft_status footprint_check(const footprint *f, const schedule *s, const memory_budget *budget)
@@ -98,7 +110,7 @@ fft_status footprint_check(const footprint *f, const schedule *s, const memory_b
     const opencl_device *device = budget->device;
     fft_status status = FFT_OK;
     for (buffer_role role = 0; status == FFT_OK && role < BUFFER_COUNT; role++)
-        status = check_buffer(device, buffer_role_name(role), reach_bytes(footprint_in_buffer(f, role)));
+        status = check_buffer(device, buffer_role_name(role), reach_bytes(footprint_allocation(f, role)));
     for (int i = 0; status == FFT_OK && i < s->launch_count; i++)
         status = check_buffer(device, "tables", s->launches[i].table_bytes);
     if (status != FFT_OK)

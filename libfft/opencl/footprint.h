@@ -31,14 +31,22 @@ buffer_role footprint_home(const footprint *f, buffer_role role);
 /* All that lies in the buffer of `home`. */
 reach footprint_in_buffer(const footprint *f, buffer_role home);
 
+/* A buffer of our own for that. Element 0 gets an even offset, which suits the kernels that planning builds.
+ */
+reach footprint_allocation(const footprint *f, buffer_role home);
+
 /* As in fft_buffers. */
 const char *buffer_role_name(buffer_role role);
 
 typedef struct {
     const opencl_device *device;
-    size_t limit;    /* options->device_memory_limit */
-    bool holds_data; /* the plan, not its caller, allocates the input and output */
+    size_t limit;         /* options->device_memory_limit */
+    bool holds_data;      /* the input and output count, as they are not the caller's buffers */
+    size_t staging_bytes; /* pinned on the host, for which some drivers reserve as much on the device */
 } memory_budget;
+
+/* The limit, or the device's memory if that is less. */
+size_t budget_bytes(const memory_budget *budget);
 
 /* Counts the tables of `s`, which may be all zero. Fails with FFT_ERROR_MEMORY. */
 fft_status footprint_check(const footprint *f, const schedule *s, const memory_budget *budget);

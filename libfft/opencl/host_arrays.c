@@ -1,27 +1,40 @@
 /* Chooses the route for host arrays, and holds the queues and scratch that either needs. */
 #include "libfft/opencl/host_arrays.h"
 
+#include "libfft/base/integer.h"
 #include "libfft/opencl/driver.h"
 #include "libfft/opencl/in_situ.h"
 
-static bool fits_in_buffers(const problem *p, const opencl_device *device)
+fft_status host_arrays_arrange(host_arrays *h, problem *on_device, const problem *p, memory_budget *budget,
+                               cl_context context, size_t piece_bytes)
 {
-    footprint f = footprint_of(p);
-    for (buffer_role role = 0; role < BUFFER_SCRATCH; role++)
-        if (reach_bytes(footprint_in_buffer(&f, role)) > device->largest_buffer_bytes)
-            return false;
-    return true;
-}
-
-problem host_arrays_arrange(host_arrays *h, const problem *p, const memory_budget *budget, cl_context context,
-                            size_t piece_bytes)
-{
-    h->are_copied = !problem_is_empty(p) && (piece_bytes > 0 || !fits_in_buffers(p, budget->device) ||
+    budget->holds_data = true;
+    *on_device = *p;
+    h->are_copied = !problem_is_empty(p) && (h->are_copied || piece_bytes > 0 || p->twiddles.order > 0 ||
                                              !device_works_in_situ(budget->device, context));
     if (!h->are_copied)
-        return *p;
-    h->conveyor.chunks = chunking_of(p, piece_bytes ? piece_bytes : piece_bytes_for(p, budget->limit));
-    return h->conveyor.chunks.full;
+        return FFT_OK;
+    chunk_sizes sizes = chunk_sizes_for(p, budget_bytes(budget));
+    if (piece_bytes > 0)
+        sizes = (chunk_sizes){(int64_t)piece_bytes, max64(sizes.most, (int64_t)piece_bytes),
+                              (int64_t)piece_bytes};
+    if (h->most_chunk_bytes > 0)
+        sizes.most = h->most_chunk_bytes;
+    fft_status status = conveyor_arrange(&h->conveyor, p, sizes, budget);
+    *on_device = h->conveyor.chunks.full;
+    return status;
+}
+
+bool host_arrays_shrink(host_arrays *h, const problem *p)
+{
+    const chunking *c = &h->conveyor.chunks;
+    if (!h->are_copied) {
+        h->are_copied = true;
+        return !problem_is_empty(p);
+    }
+    h->most_chunk_bytes = c->bytes / 2;
+    chunk_sizes halved = {c->bytes / 2, c->bytes / 2, (int64_t)c->piece_bytes};
+    return chunking_of(p, halved).bytes < c->bytes;
 }
 
 /* With one chunk at a time the phases never overlap, and one queue serves them all. */

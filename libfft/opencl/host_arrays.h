@@ -7,6 +7,7 @@
 /* All zero is fine to release. */
 typedef struct {
     bool are_copied;
+    int64_t most_chunk_bytes; /* once larger ones have not fitted; else 0 */
     conveyor conveyor;
     cl_mem scratch;
     cl_mem user; /* the owner sets and releases it */
@@ -14,10 +15,13 @@ typedef struct {
     cl_command_queue profiling_queues[PHASE_COUNT]; /* made at first need, since profiling slows commands */
 } host_arrays;
 
-/* Decides how the arrays travel, and returns the problem that the device is left with. `piece_bytes` is 0, or
- * as in plan_overrides. */
-problem host_arrays_arrange(host_arrays *h, const problem *p, const memory_budget *budget, cl_context context,
-                            size_t piece_bytes);
+/* Decides how the arrays travel, and gives the problem that the device is left with. `piece_bytes` is 0, or
+ * as in plan_overrides. Enters what that takes in the budget. */
+fft_status host_arrays_arrange(host_arrays *h, problem *on_device, const problem *p, memory_budget *budget,
+                               cl_context context, size_t piece_bytes);
+
+/* Makes the next arrangement leave the device a smaller problem. False if there is none. */
+bool host_arrays_shrink(host_arrays *h, const problem *p);
 
 /* `f` is that problem's, with the scratch of `e`. Release it after a failure too. */
 fft_status host_arrays_allocate(host_arrays *h, const executable *e, const footprint *f,

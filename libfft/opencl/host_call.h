@@ -18,7 +18,7 @@ typedef struct {
 } host_call;
 
 /* Runs the kernels on these buffers, and waits for them even after a failure. Any number of threads at once.
- */
-fft_status host_call_compute(host_call *call, const binding arrays[BUFFER_SCRATCH]);
+ * They find `*header`, unless that is NULL, at the start of the user's buffer. */
+fft_status host_call_compute(host_call *call, const binding arrays[BUFFER_SCRATCH], const cl_long *header);
 
 #endif

@@ -97,7 +97,7 @@ fft_status in_situ_run(const footprint *f, bool writes_input, host_call *call)
     if (status == FFT_OK)
         status = executable_prepare(e, bindings);
     if (status == FFT_OK)
-        status = host_call_compute(call, bindings);
+        status = host_call_compute(call, bindings, NULL);
     for (region *r = regions; status == FFT_OK && r < end; r++)
         if (r->is_written)
             status = hand_back(r, call->queues[COMPUTE]);

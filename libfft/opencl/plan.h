@@ -33,8 +33,7 @@ fft_status opencl_plan_request(fft_plan_t **made, const fft_problem *request, co
 /* fft_profile_execute, once its arguments have been checked as for plan_methods.execute. */
 fft_status opencl_plan_profile(fft_profile_t **made, fft_plan_t *plan, array_address in, array_address out);
 
-/* NULL for a plan of another backend. */
+/* NULL for a plan of another backend, or a streamed one. */
 const schedule *opencl_plan_schedule(const fft_plan_t *plan);
-const opencl_device *opencl_plan_device(const fft_plan_t *plan);
 
 #endif

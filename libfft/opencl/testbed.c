@@ -84,8 +84,7 @@ static fft_status fill(const testbed *t)
 static binding binding_of(const testbed *t, buffer_role role)
 {
     buffer_role home = footprint_home(&t->footprint, role);
-    size_t before = footprint_in_buffer(&t->footprint, home).before;
-    return (binding){.buffer = t->buffers[home], .offset = (size_t)round_up((int64_t)before, 16)};
+    return (binding){.buffer = t->buffers[home], .offset = footprint_allocation(&t->footprint, home).before};
 }
 
 /* On fresh data. */
@@ -117,9 +116,9 @@ fft_status testbed_open(testbed *t, const problem *p, executable *reference)
     t->queue = clCreateCommandQueue(reference->context, reference->device, 0, &code);
     fft_status status = code == CL_SUCCESS ? make_noise(t) : driver_check(code, "create a queue");
     for (buffer_role role = 0; status == FFT_OK && role < BUFFER_SCRATCH; role++) {
-        reach r = footprint_in_buffer(&t->footprint, role);
+        reach r = footprint_allocation(&t->footprint, role);
         if (reach_bytes(r) > 0)
-            status = reserve(t, role, binding_of(t, role).offset + r.after);
+            status = reserve(t, role, reach_bytes(r));
     }
     /* The first run is slow, and a lone short one is mostly waiting. */
     for (int i = 0; status == FFT_OK && i < 3; i++) {

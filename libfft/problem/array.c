@@ -81,6 +81,16 @@ static int scalars_per_element(element_format format)
     return format.is_real || format.layout == FFT_SPLIT ? 1 : 2;
 }
 
+int array_plane_bytes(const array *a)
+{
+    return scalars_per_element(a->format) * scalar_bytes(a->precision);
+}
+
+int64_t array_bytes(const array *a)
+{
+    return array_count(a) * array_element_bytes(a);
+}
+
 scalar_span array_span(const array *a)
 {
     if (array_count(a) == 0)
@@ -134,4 +144,21 @@ array array_packed(const array *a)
         stride *= max64(a->extents[order[k]], 1);
     }
     return packed;
+}
+
+bool problem_sides_coincide(const problem *p)
+{
+    array in = problem_input(p), out = problem_output(p), both = in;
+    if (p->in.layout != p->out.layout || p->in.planar_level != p->out.planar_level)
+        return false;
+    bool is_halved = p->in.is_real != p->out.is_real;
+    for (int i = 0; i < in.rank; i++) {
+        bool is_in_step = is_halved && i == in.rank - 1 ? in.strides[i] == 1 && out.strides[i] == 1
+                                                        : in.strides[i] * array_plane_bytes(&in) ==
+                                                              out.strides[i] * array_plane_bytes(&out);
+        both.extents[i] = max64(in.extents[i], out.extents[i]);
+        if (!is_in_step && both.extents[i] > 1)
+            return false;
+    }
+    return array_nests(!is_halved ? &both : p->in.is_real ? &out : &in);
 }

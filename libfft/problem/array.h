@@ -36,8 +36,14 @@ fft_status problem_from_sides(problem *canonical, const fft_problem *request, co
 /* The same transform between other arrays of the same extents. Its batches keep their order. */
 problem problem_between(const problem *p, const array *in, const array *out, bool in_place);
 
+/* Whether, in place, each output element lies where the input element of the same indices does, or each real
+ * row where its bins do. Then any part of any batch can be transformed by itself. */
+bool problem_sides_coincide(const problem *p);
+
 int64_t array_count(const array *a);     /* of elements */
 int array_element_bytes(const array *a); /* both parts, if complex */
+int array_plane_bytes(const array *a);   /* the same, but in one array of a split pair */
+int64_t array_bytes(const array *a);     /* of its elements, without gaps */
 
 /* Lists the axes of extent other than 1 by growing |stride|, and returns how many there are. */
 int array_axes_by_stride(const array *a, int order[FFT_MAX_RANK]);
@@ -55,6 +61,10 @@ bool array_is_dense(const array *a);
 /* The same format and extents, with no gap or overlap between elements, and positive strides in the same
  * order of size. Its span begins at 0. A last block may still be part empty. */
 array array_packed(const array *a);
+
+/* The loops of a copy, innermost first: in the target's order, and merged where both arrays allow. Returns
+ * their number. If that is 0, loops[0] is still one turn. */
+int array_copy_loops(axis loops[FFT_MAX_RANK], const array *to, const array *from);
 
 /* Copies every element, and writes nothing else. The arrays have equal extents and precision, are both
  * real or both complex, and do not overlap. */

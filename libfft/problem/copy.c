@@ -65,8 +65,7 @@ typedef void line_copier(cursor to, cursor from, int64_t length, double factor);
 DEFINE_LINE_COPIER(copy_floats, float)
 DEFINE_LINE_COPIER(copy_doubles, double)
 
-/* The loops of a copy, innermost first: in the target's order, and merged where both arrays allow. */
-static int nest_loops(axis loops[FFT_MAX_RANK], const array *to, const array *from)
+int array_copy_loops(axis loops[FFT_MAX_RANK], const array *to, const array *from)
 {
     int order[FFT_MAX_RANK];
     int count = array_axes_by_stride(to, order), depth = 0;
@@ -83,7 +82,7 @@ static void copy_lines(const array *to, cursor target, const array *from, cursor
     if (array_count(to) == 0)
         return;
     axis loops[FFT_MAX_RANK];
-    int depth = nest_loops(loops, to, from);
+    int depth = array_copy_loops(loops, to, from);
     line_copier *copy_line = to->precision == FFT_F64 ? copy_doubles : copy_floats;
     target.stride = loops[0].out_stride;
     source.stride = loops[0].in_stride;

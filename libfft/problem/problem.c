@@ -49,6 +49,16 @@ void axes_append_merged(axis *list, int *count, axis outer)
     list[(*count)++] = outer;
 }
 
+axis axes_offsets(const axis *list, int count, int64_t index)
+{
+    axis at = {0};
+    for (int i = 0; i < count; index /= list[i++].n) {
+        at.in_stride += index % list[i].n * list[i].in_stride;
+        at.out_stride += index % list[i].n * list[i].out_stride;
+    }
+    return at;
+}
+
 static void collect_axes(problem *p, const fft_problem *request, const array *in, const array *out)
 {
     axis all[FFT_MAX_RANK];

@@ -20,6 +20,9 @@ typedef struct {
 /* Appends `outer` to a list of loops, or lengthens the last one if `outer` continues it on both sides. */
 void axes_append_merged(axis *list, int *count, axis outer);
 
+/* Turn `index` of such loops, the first fastest: its offsets on the two sides, in place of the strides. */
+axis axes_offsets(const axis *list, int count, int64_t index);
+
 typedef struct {
     fft_kind kind;
     fft_precision precision;
@@ -41,6 +44,13 @@ typedef struct {
     /* NULL for a plain transform. */
     const struct convolution *convolution;
     const struct callbacks *callbacks;
+
+    /* Only for the second half of a long axis that is streamed, and else 0: input element j of line k of that
+     * batch is first multiplied by exp(sign 2 pi i jk/order). */
+    struct {
+        int64_t order;
+        int batch;
+    } twiddles;
 } problem;
 
 /* Checks everything that libfft/fft.h asks of a request. After it, no count or span can overflow. */
