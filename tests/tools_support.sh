@@ -33,7 +33,8 @@ run_spoiled() {
         ASAN_OPTIONS="${ASAN_OPTIONS:-}:verify_asan_link_order=0" "${@:3}"
 }
 
-# on_ranks N COMMAND...: under mpirun, on however few processors, and as root too.
+# on_ranks N COMMAND...: under mpirun, on however few processors, and as root too. Messages stay in memory.
 on_ranks() {
-    timeout 120 mpirun --oversubscribe --allow-run-as-root -n "$@"
+    timeout 120 mpirun --oversubscribe --allow-run-as-root --mca mpi_yield_when_idle 1 \
+        --mca pml ob1 --mca btl self,vader -n "$@"
 }

@@ -11,7 +11,7 @@
 #include <sys/param.h>
 
 /* A core's piece stays in its cache from one step to the next. A device's pays for the transfers' latency. */
-enum { CORE_PIECE_BYTES = 256 << 10, DEVICE_PIECE_BYTES = 64 << 20 };
+enum { CORE_PIECE_BYTES = 1 << 20, DEVICE_PIECE_BYTES = 64 << 20 };
 
 fft_status member_check(MPI_Comm comm, int *rank, int *ranks)
 {

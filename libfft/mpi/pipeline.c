@@ -7,10 +7,11 @@
 
 enum { BUFFER_ALIGNMENT = 64 };
 
-/* Planes are contiguous, so they can be read where they lie. Columns are better gathered first. */
-static bool reads_source(const pass *p)
+/* Planes are contiguous, so they can be read where they lie. Columns are better gathered first, and C2R
+ * starts by transforming a plane's columns in place. */
+static bool reads_source(const request *r, const pass *p)
 {
-    return p->moves[0].peers == 1 && p->stages[0].axes > FFT_AXIS(0);
+    return p->moves[0].peers == 1 && p->stages[0].axes > FFT_AXIS(0) && r->kind != FFT_C2R;
 }
 
 fft_status pipeline_make(pipeline *p, const schedule *s, const pass *which, const member *self)
@@ -20,7 +21,7 @@ fft_status pipeline_make(pipeline *p, const schedule *s, const pass *which, cons
                     .target = store_view(s, &which->target, self->rank)};
     for (int i = 0; i < which->stage_count; i++)
         p->stations[i] = station_make(&s->request, which, &which->stages[i], self,
-                                      i == 0 && reads_source(which) ? &p->source : NULL);
+                                      i == 0 && reads_source(&s->request, which) ? &p->source : NULL);
     fft_status status = FFT_OK;
     for (int i = 0; i <= which->stage_count && status == FFT_OK; i++)
         status = exchange_make(&p->exchanges[i], &s->request, which, &which->moves[i], self);

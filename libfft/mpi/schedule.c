@@ -14,7 +14,7 @@ enum {
     /* Under this, an exchange costs mostly latency. */
     LEAST_PIECE_BYTES = 128 << 10,
     LEAST_MESSAGE_BYTES = 32 << 10,
-    /* A pass has buffers for about ten pieces, and together they must stay under a rank's share. */
+    /* For each direction of the grid a pass has buffers for up to 8 pieces: half a rank's share at most. */
     LEAST_PIECES = 16,
     /* Far from 2^31, which MPI's counts cannot pass, and near which its own sums have overflowed. */
     MOST_EXCHANGE_BYTES = 256 << 20
@@ -82,7 +82,8 @@ schedule schedule_make(const request *r)
 
 size_limits schedule_limits(const request *r, int64_t wanted_bytes)
 {
-    int64_t most = MAX(request_share_bytes(r) / LEAST_PIECES, LEAST_PIECE_BYTES);
+    int directions = r->grid[1] > 1 ? 2 : 1;
+    int64_t most = MAX(request_share_bytes(r) / LEAST_PIECES / directions, LEAST_PIECE_BYTES);
     int64_t for_messages = (int64_t)LEAST_MESSAGE_BYTES * MAX(r->grid[0], r->grid[1]);
     int64_t exchange = MIN(2 * most, MOST_EXCHANGE_BYTES);
     return (size_limits){MIN(MAX(wanted_bytes, for_messages), exchange / 2), exchange};

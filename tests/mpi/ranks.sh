@@ -1,0 +1,12 @@
+#!/bin/bash
+# Runs libfft-mpi's tests on several numbers of ranks. LIBFFT_DEVICE would put them all on OpenCL.
+set -euo pipefail
+# shellcheck source=tests/tools_support.sh
+source "${srcdir:-.}/tests/tools_support.sh"
+unset LIBFFT_DEVICE
+export POCL_DEVICES='pthread pthread'
+
+for ranks in 1 2 3 4 6; do
+    echo "On $ranks ranks"
+    on_ranks "$ranks" --bind-to none tests/mpi/on_ranks
+done
