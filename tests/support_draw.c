@@ -333,11 +333,11 @@ void draw_streamed_trial(char line[LINE_BYTES], uint64_t seed)
 {
     uint64_t state = random_next(&seed);
     bool is_convolution = one_in(&state, 6);
-    int64_t limit = between(&state, 24000, 100000);
+    int64_t limit = between(&state, 60000, 120000);
     size_t bytes = 0;
     while ((int64_t)bytes < limit / 2) {
         if (is_convolution) {
-            fft_convolution c = draw_convolution(&state, 13);
+            fft_convolution c = draw_convolution(&state, 14);
             fft_convolution_bytes(&c, NULL, &bytes);
             snprintf(line, LINE_BYTES, "%s", notation_of_convolution(&c).chars);
         } else {
