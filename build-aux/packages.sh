@@ -8,7 +8,7 @@ demo=(gcc:gcc libc6-dev make:make autoconf:autoconf automake:automake libtool:li
     pkg-config:pkg-config ocl-icd-opencl-dev pocl-opencl-icd libfftw3-dev libxxhash-dev libsndfile1-dev
     gnuplot-nox:gnuplot lowdown:lowdown)
 check=("${demo[@]}" libcmocka-dev libgsl-dev jq:jq locales libjansson-dev libpng-dev libssl-dev
-    libclblast-dev iproute2 libfftw3-mpi-dev
+    libclblast-dev iproute2 libopenmpi-dev openmpi-bin libfftw3-mpi-dev
     zlib1g-dev librandom123-dev netpbm:pngtopnm)
 ci=("${check[@]}" git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
     g++:c++ gfortran:gfortran cmake:cmake man-db:man python3-venv)

@@ -4,7 +4,7 @@ EXTRA_DIST += build-aux/man-page.sh tests/links.sh tests/manual.sh \
 TESTS += tests/manual.sh
 
 if HAVE_LOWDOWN
-man_pages = $(patsubst %,man/%.3,libfft $(shell cat $(exports)))
+man_pages = $(patsubst %,man/%.3,libfft $(shell cat $(exports) $(mpi_exports)))
 man3_MANS = $(man_pages)
 all-local: $(man_pages)
 CLEANFILES += $(man_pages)

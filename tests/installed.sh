@@ -13,13 +13,13 @@ strict=(-pedantic -Wall -Wextra -Werror)
 mkdir "$source" "$work/build"
 tar -xf "$tarball" -C "$source" --strip-components=1
 cd "$work/build"
-"$source/configure" --quiet --prefix="$prefix" --without-cuda --without-vkfft --without-clfft CFLAGS=-O0
+"$source/configure" --quiet --prefix="$prefix" --with-mpi --without-cuda --without-vkfft --without-clfft CFLAGS=-O0
 make -j"$(nproc)" --silent install >/dev/null
 cd "$work"
 rm -r build
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
 export LIBFFT_BACKEND=opencl LIBFFT_CACHE_DIR=$work/cache
-mapfile -t headers < <(cd "$prefix/include" && printf '%s\n' libfft/*.h)
+mapfile -t headers < <(cd "$prefix/include" && printf '%s\n' libfft/*.h | grep -vx libfft/mpi.h)
 
 says_hello() {
     run 0 "$@"
@@ -48,6 +48,12 @@ says_hello cmake/hello
 
 c++ -std=c++11 "${strict[@]}" -o cpp "$tutorial/hello.cpp" $(pkg-config --cflags --libs libfft)
 says_hello ./cpp
+
+cc -std=c11 "${strict[@]}" -o ranks "$tutorial/ranks.c" $(pkg-config --cflags --libs libfft-mpi) -lm
+LIBFFT_BACKEND=fftw run 0 on_ranks 3 ./ranks
+[[ $(grep ^bin "$out") == 'bin (3, 40)' ]] || fail 'the ranks found other bins'
+printf '#include <libfft/mpi.h>\nint main() { fft_mpi_destroy(nullptr); }\n' >ranks.cpp
+c++ -std=c++11 "${strict[@]}" -o ranks ranks.cpp $(pkg-config --cflags --libs libfft-mpi)
 
 module=$(pkg-config --variable=fortran_module libfft)
 fortran() {
@@ -101,6 +107,6 @@ fortran layout.f90 >/dev/null
 while read -r name; do
     MANPATH=$prefix/share/man man 3 "$name" >page
     grep -qF "$name(" <(sed -n '/^SYNOPSIS/,/^DESCRIPTION/p' page) || fail "man $name does not declare it"
-done <"$source/libfft/exports.txt"
+done < <(cat "$source"/libfft/{,mpi/}exports.txt)
 MANPATH=$prefix/share/man man 3 libfft >"$out"
 shows LIBFFT_VERBOSE

@@ -26,10 +26,17 @@ while IFS=: read -r page fence; do
     esac
 done <"$work/listings"
 
-# The compiler compares the reference's prototypes with the headers' own.
-blocks '```c' "$reference" >"$work/prototypes.c"
-cc -fsyntax-only -Werror -DCL_TARGET_OPENCL_VERSION=120 -I "$srcdir" "$work/prototypes.c"
-grep -oE '\bfft_[a-z0-9_]+\(' "$work/prototypes.c" | tr -d '(' | sort | diff <(sort "$srcdir/libfft/exports.txt") -
+# check_prototypes FENCE EXPORTS FLAGS...: the compiler compares the reference's prototypes with the headers' own.
+check_prototypes() {
+    blocks "$1" "$reference" >"$work/prototypes.c"
+    cc -fsyntax-only -Werror -I "$srcdir" "${@:3}" "$work/prototypes.c"
+    grep -oE '\bfft_[a-z0-9_]+\(' "$work/prototypes.c" | tr -d '(' | sort | diff <(sort "$srcdir/$2") -
+}
+check_prototypes '```c' libfft/exports.txt -DCL_TARGET_OPENCL_VERSION=120
+if [[ -e libfft-mpi.la ]]; then
+    read -ra mpi_flags < <(PKG_CONFIG_PATH=. pkg-config --cflags libfft-mpi)
+    check_prototypes '```c mpi' libfft/mpi/exports.txt "${mpi_flags[@]}"
+fi
 
 while read -r name; do
     grep -qE "(function|subroutine) $name\(" "$srcdir/bindings/fortran/libfft.f90" || fail "the Fortran module lacks $name"

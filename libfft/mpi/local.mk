@@ -1,5 +1,6 @@
 # Transforms across MPI ranks: a library of its own, on top of libfft's public calls.
 if HAVE_MPI
+mpi_exports = $(srcdir)/libfft/mpi/exports.txt
 pkginclude_HEADERS += libfft/mpi.h
 pkgconfig_DATA += libfft-mpi.pc
 
@@ -30,7 +31,7 @@ libfft_mpi_liblayer_la_SOURCES = \
 lib_LTLIBRARIES += libfft-mpi.la
 libfft_mpi_la_SOURCES =
 libfft_mpi_la_LIBADD = libfft/mpi/liblayer.la libfft.la $(MPI_LIBS)
-libfft_mpi_la_LDFLAGS = -shared -version-info 0:0:0 -export-symbols $(srcdir)/libfft/mpi/exports.txt
-EXTRA_libfft_mpi_la_DEPENDENCIES = libfft/mpi/exports.txt Makefile
+libfft_mpi_la_LDFLAGS = -shared -version-info 0:0:0 -export-symbols $(mpi_exports)
+EXTRA_libfft_mpi_la_DEPENDENCIES = $(mpi_exports) Makefile
 endif
 EXTRA_DIST += libfft/mpi/exports.txt
