@@ -55,6 +55,14 @@ box tiling_tile(const tiling *t, int64_t index, const int64_t origin[AXES])
     return tile;
 }
 
+int64_t view_bytes(const view *v)
+{
+    int64_t most = 0;
+    for (int i = 0; i < AXES && box_count(v->holds) > 0; i++)
+        most = MAX(most, v->holds.extent[i] * v->strides[i]);
+    return most * v->element_bytes;
+}
+
 char *view_at(const view *v, const int64_t index[AXES])
 {
     int64_t offset = 0;

@@ -31,6 +31,8 @@ typedef struct {
     int64_t strides[AXES];
 } view;
 
+/* To the end of the slowest axis, padding included. */
+int64_t view_bytes(const view *v);
 char *view_at(const view *v, const int64_t index[AXES]);
 void box_copy(box part, const view *from, const view *to);
 

@@ -9,24 +9,25 @@
 fft_status exchange_make(exchange *x, const request *r, const pass *p, const move *m, const member *self)
 {
     *x = (exchange){.request = r, .pass = p, .move = m, .member = self, .flight = MPI_REQUEST_NULL};
-    x->offsets = calloc((size_t)m->peers, 3 * sizeof(int));
-    if (!x->offsets)
+    int *tables = calloc((size_t)m->peers, sizeof(int[2 * WAYS]));
+    if (!tables)
         return FAILURE(FFT_ERROR_MEMORY, "no host memory for an exchange among %d ranks", m->peers);
-    x->send_counts = x->offsets + m->peers;
-    x->receive_counts = x->send_counts + m->peers;
-    for (int peer = 0; peer < m->peers; peer++)
-        x->offsets[peer] = (int)(peer * move_message_bytes(r, m));
+    for (way w = 0; w < WAYS; w++) {
+        x->counts[w] = tables + 2 * w * m->peers;
+        x->offsets[w] = x->counts[w] + m->peers;
+    }
     return FFT_OK;
 }
 
-int64_t exchange_box_bytes(const exchange *x)
+int64_t exchange_mailbox_bytes(const exchange *x, way w)
 {
-    return x->move->peers > 1 ? x->move->peers * move_message_bytes(x->request, x->move) : 0;
+    const move *m = x->move;
+    return m->peers == 1 || m->is_direct[w] ? 0 : m->peers * move_message_bytes(x->request, x->pass, m);
 }
 
 void exchange_free(exchange *x)
 {
-    free(x->offsets);
+    free(x->counts[0]);
 }
 
 static void note(exchange *x, int code)
@@ -35,9 +36,7 @@ static void note(exchange *x, int code)
         x->error = code;
 }
 
-typedef enum { OUTGOING, INCOMING } way;
-
-/* This round's message to or from a peer, where it lies packed. */
+/* This round's message to or from a peer, with no memory yet. */
 static view message(const exchange *x, way w, int peer)
 {
     int self = x->member->rank, other = move_peer(x->request, x->move, self, peer);
@@ -47,22 +46,41 @@ static view message(const exchange *x, way w, int peer)
         b = move_message(x->move, move_part(x->request, x->pass, x->move, sender, receiver, x->piece),
                          x->round);
     }
-    return (view){.data = (w == OUTGOING ? x->outbox : x->inbox) + x->offsets[peer],
-                  .element_bytes = request_element_bytes(x->request),
-                  .holds = b,
-                  .strides = {b.extent[1] * b.extent[2], b.extent[2], 1}};
+    return move_packing(x->request, x->pass, x->move, b);
 }
 
-static void start_round(exchange *x, const view *from)
+/* Fills in one side's counts and offsets, and returns what those are from. */
+static char *address_messages(exchange *x, way w)
 {
+    const view *side = &x->sides[w];
+    int used = 0;
     for (int peer = 0; peer < x->move->peers; peer++) {
-        view out = message(x, OUTGOING, peer), in = message(x, INCOMING, peer);
-        box_copy(out.holds, from, &out);
-        x->send_counts[peer] = (int)(box_count(out.holds) * out.element_bytes);
-        x->receive_counts[peer] = (int)(box_count(in.holds) * in.element_bytes);
+        view m = message(x, w, peer);
+        int bytes = (int)view_bytes(&m);
+        bool is_in_side = x->move->is_direct[w] && bytes > 0;
+        x->counts[w][peer] = bytes;
+        x->offsets[w][peer] = is_in_side ? (int)(view_at(side, m.holds.start) - side->data) : used;
+        used += bytes;
     }
-    note(x, MPI_Ialltoallv(x->outbox, x->send_counts, x->offsets, MPI_BYTE, x->inbox, x->receive_counts,
-                           x->offsets, MPI_BYTE, x->member->along[x->move->direction], &x->flight));
+    return x->move->is_direct[w] ? side->data : x->mailboxes[w];
+}
+
+/* Packs or unpacks. */
+static void copy_messages(const exchange *x, way w)
+{
+    for (int peer = 0; peer < x->move->peers && !x->move->is_direct[w]; peer++) {
+        view m = message(x, w, peer);
+        m.data = x->mailboxes[w] + x->offsets[w][peer];
+        box_copy(m.holds, w == OUTGOING ? &x->sides[w] : &m, w == OUTGOING ? &m : &x->sides[w]);
+    }
+}
+
+static void start_round(exchange *x)
+{
+    char *out = address_messages(x, OUTGOING), *in = address_messages(x, INCOMING);
+    copy_messages(x, OUTGOING);
+    note(x, MPI_Ialltoallv(out, x->counts[OUTGOING], x->offsets[OUTGOING], MPI_BYTE, in, x->counts[INCOMING],
+                           x->offsets[INCOMING], MPI_BYTE, x->member->along[x->move->direction], &x->flight));
     x->is_pending = true;
 }
 
@@ -73,8 +91,9 @@ void exchange_start(exchange *x, int64_t piece, const view *from, const view *to
         exchange_finish(x);
         x->piece = piece;
         x->round = round;
-        x->target = *to;
-        start_round(x, from);
+        x->sides[OUTGOING] = *from;
+        x->sides[INCOMING] = *to;
+        start_round(x);
     }
     int self = x->member->rank;
     box_copy(move_part(x->request, x->pass, x->move, self, self, piece), from, to);
@@ -86,10 +105,7 @@ void exchange_finish(exchange *x)
         return;
     note(x, MPI_Wait(&x->flight, MPI_STATUS_IGNORE));
     x->is_pending = false;
-    for (int peer = 0; peer < x->move->peers; peer++) {
-        view in = message(x, INCOMING, peer);
-        box_copy(in.holds, &in, &x->target);
-    }
+    copy_messages(x, INCOMING);
 }
 
 void exchange_advance(exchange *x)

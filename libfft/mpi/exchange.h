@@ -10,25 +10,25 @@ typedef struct {
     const pass *pass;
     const move *move;
     const member *member;
-    char *outbox, *inbox;                        /* each with room for a message for every peer */
-    int *offsets, *send_counts, *receive_counts; /* in bytes, by peer */
+    char *mailboxes[WAYS]; /* each with room for a message for every peer, unless that side is direct */
+    int *counts[WAYS], *offsets[WAYS]; /* in bytes, by peer */
 
     /* The round in flight. */
     MPI_Request flight;
     bool is_pending;
     int64_t piece, round;
-    view target;
+    view sides[WAYS];
 
     int error; /* the latest that MPI returned */
 } exchange;
 
-/* The caller then provides the outbox and the inbox. */
+/* The caller then provides the mailboxes. */
 fft_status exchange_make(exchange *x, const request *r, const pass *p, const move *m, const member *self);
-int64_t exchange_box_bytes(const exchange *x);
+int64_t exchange_mailbox_bytes(const exchange *x, way w);
 void exchange_free(exchange *x);
 
-/* Collective among the peers. Finishes the piece before, and is done with `from` when it returns. With no
- * peers, `to` is complete by then too; otherwise after the next start or finish. */
+/* Collective among the peers. Finishes the piece before. With no peers, this piece is complete on return too.
+ * Otherwise `to` is in use until the next start or finish, and so is `from` if that side is direct. */
 void exchange_start(exchange *x, int64_t piece, const view *from, const view *to);
 void exchange_finish(exchange *x);
 

@@ -20,7 +20,7 @@ fft_status pipeline_make(pipeline *p, const schedule *s, const pass *which, cons
                     .source = store_view(s, &which->source, self->rank),
                     .target = store_view(s, &which->target, self->rank)};
     for (int i = 0; i < which->stage_count; i++)
-        p->stations[i] = station_make(&s->request, which, &which->stages[i], self,
+        p->stations[i] = station_make(&s->request, which, &which->stages[i], self->rank,
                                       i == 0 && reads_source(&s->request, which) ? &p->source : NULL);
     fft_status status = FFT_OK;
     for (int i = 0; i <= which->stage_count && status == FFT_OK; i++)
@@ -36,10 +36,11 @@ void pipeline_free(pipeline *p)
         exchange_free(&p->exchanges[i]);
 }
 
+/* Even an empty buffer gets an address of its own: Open MPI takes equal ones to mean MPI_IN_PLACE. */
 static char *take(char *memory, int64_t *used, int64_t bytes)
 {
     char *start = memory ? memory + *used : NULL;
-    *used += roundup(bytes, BUFFER_ALIGNMENT);
+    *used += roundup(MAX(bytes, 1), BUFFER_ALIGNMENT);
     return start;
 }
 
@@ -51,12 +52,13 @@ int64_t pipeline_place_buffers(pipeline *p, char *memory)
         int64_t bytes = station_buffer_bytes(s);
         s->arrivals[0] = take(memory, &used, s->source ? 0 : bytes);
         s->arrivals[1] = p->pass->moves[i].peers > 1 ? take(memory, &used, bytes) : s->arrivals[0];
-        s->result = take(memory, &used, s->stage->axes ? bytes : 0);
+        s->results[0] = take(memory, &used, s->stage->axes ? bytes : 0);
+        s->results[1] =
+            p->pass->moves[i + 1].is_direct[OUTGOING] ? take(memory, &used, bytes) : s->results[0];
     }
-    for (exchange *x = p->exchanges; x <= p->exchanges + p->pass->stage_count; x++) {
-        x->outbox = take(memory, &used, exchange_box_bytes(x));
-        x->inbox = take(memory, &used, exchange_box_bytes(x));
-    }
+    for (exchange *x = p->exchanges; x <= p->exchanges + p->pass->stage_count; x++)
+        for (way w = 0; w < WAYS; w++)
+            x->mailboxes[w] = take(memory, &used, exchange_mailbox_bytes(x, w));
     return used;
 }
 

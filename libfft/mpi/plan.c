@@ -73,12 +73,15 @@ static fft_status plan_stations(fft_mpi_plan_t *plan)
 
 static fft_status build(fft_mpi_plan_t *plan, const request *r, const size_limits *limits)
 {
-    int64_t wanted_bytes = plan->member.wanted_bytes;
+    /* Ranks on devices have their way: large pieces, and no padding, which would break up a transfer. */
+    enum { WANTED_BYTES, HAS_DEVICE, WISHES };
+    int64_t wishes[WISHES] = {plan->member.wanted_bytes, plan->member.options.backend == FFT_BACKEND_OPENCL};
     fft_status status =
-        failure_of_mpi(MPI_Allreduce(MPI_IN_PLACE, &wanted_bytes, 1, MPI_INT64_T, MPI_MAX, plan->member.all),
+        failure_of_mpi(MPI_Allreduce(MPI_IN_PLACE, wishes, WISHES, MPI_INT64_T, MPI_MAX, plan->member.all),
                        "agree on pieces");
     plan->schedule = schedule_make(r);
-    schedule_cut(&plan->schedule, limits ? *limits : schedule_limits(r, wanted_bytes));
+    schedule_cut(&plan->schedule, limits ? *limits : schedule_limits(r, wishes[WANTED_BYTES]),
+                 !wishes[HAS_DEVICE]);
     if (status == FFT_OK)
         status = make_pipelines(plan);
     if (status == FFT_OK)

@@ -60,7 +60,7 @@ static void describe_pipeline(FILE *text, const pipeline *p)
         if (m->peers > 1)
             fprintf(text, "\n  exchange among %d ranks: %" PRId64 " x at most %" PRId64 " bytes to each",
                     m->peers, tiling_count(&p->pass->pieces) * tiling_count(&m->rounds),
-                    move_message_bytes(p->exchanges[i].request, m));
+                    move_message_bytes(p->exchanges[i].request, p->pass, m));
         if (i < p->pass->stage_count)
             describe_station(text, &p->stations[i]);
     }

@@ -7,8 +7,11 @@ static const layout natural = {{0, 1}, {0, 1, 2}};
 static const layout whole_axis_1 = {{0, 2}, {0, 1, 2}};
 static const layout transposed_3d = {{1, 2}, {1, 0, 2}};
 static const layout transposed_2d = {{2, 1}, {1, 2, 0}};
-/* Has axis 0 whole, like the transposed layouts, but is only one exchange away from natural pencils. */
-static const layout whole_axis_0 = {{2, 1}, {1, 0, 2}};
+/* These have axis 0 whole, like the transposed layouts, and are one exchange away from the natural one. */
+static const layout slab_columns = {{1, 2}, {0, 1, 2}};
+static const layout pencil_columns = {{2, 1}, {0, 1, 2}};
+
+enum { CACHE_LINE_BYTES = 64, LEAST_PADDED_LINES = 4 };
 
 enum {
     /* Under this, an exchange costs mostly latency. */
@@ -34,6 +37,7 @@ static void add_stage(const request *r, pass *p, layout l, unsigned axes)
     if (p->stage_count == 0 || direction_between(r, p->stages[p->stage_count - 1].layout, l) != NO_DIRECTION)
         p->stages[p->stage_count++].layout = l;
     p->stages[p->stage_count - 1].axes |= axes;
+    p->axes |= axes;
 }
 
 static void add_moves(const request *r, pass *p)
@@ -53,8 +57,8 @@ schedule schedule_make(const request *r)
     layout in = r->transposed_in ? transposed : natural, out = r->transposed_out ? transposed : natural;
     bool slabs_have_rows = r->grid[1] == 1 && r->shape[1] >= r->grid[0];
     layout columns = r->transposed_in || r->transposed_out ? transposed
-                     : slabs_have_rows                     ? transposed_3d
-                                                           : whole_axis_0;
+                     : slabs_have_rows                     ? slab_columns
+                                                           : pencil_columns;
 
     schedule s = {.request = *r};
     pass *first = &s.passes[0], *second = &s.passes[1];
@@ -89,35 +93,57 @@ size_limits schedule_limits(const request *r, int64_t wanted_bytes)
     return (size_limits){MIN(MAX(wanted_bytes, for_messages), exchange / 2), exchange};
 }
 
+/* Whether cutting a stage's piece along an axis leaves each part in one run of its buffer. */
+static bool cuts_into_runs(const pass *p, layout l, int axis)
+{
+    for (const int *slower = l.order; *slower != axis; slower++)
+        if (p->pieces.step[*slower] > 1 || p->axes & FFT_AXIS(*slower))
+            return false;
+    return true;
+}
+
+static void cut_move(const request *r, pass *p, int index, int64_t exchange_bytes)
+{
+    move *m = &p->moves[index];
+    int64_t room = exchange_bytes / m->peers;
+    m->rounds = tiling_within(move_part(r, p, m, 0, 0, 0).extent, room / request_element_bytes(r));
+    if (m->peers == 1 || tiling_count(&m->rounds) > 1)
+        return;
+    if (index < p->stage_count && cuts_into_runs(p, m->to, m->from.cut[m->direction]))
+        m->is_direct[INCOMING] = true;
+    else if (index > 0 && p->stages[index - 1].axes && cuts_into_runs(p, m->from, m->to.cut[m->direction]))
+        m->is_direct[OUTGOING] = true;
+    if (move_message_bytes(r, p, m) > room) /* with the buffer's padding */
+        m->is_direct[INCOMING] = m->is_direct[OUTGOING] = false;
+}
+
 /* Rank 0's box is the largest on every axis, so what covers it covers them all. */
 static void cut_pass(const request *r, pass *p, size_limits limits)
 {
     int bytes = request_element_bytes(r);
-    unsigned transformed = 0;
-    for (int s = 0; s < p->stage_count; s++)
-        transformed |= p->stages[s].axes;
 
     box lines = layout_box(r, p->stages[0].layout, 0);
     int64_t limit = limits.piece_bytes / bytes;
     for (int i = 0; i < AXES; i++)
-        if (transformed & FFT_AXIS(i)) {
+        if (p->axes & FFT_AXIS(i)) {
             limit /= lines.extent[i];
             lines.extent[i] = 1;
         }
     p->pieces = tiling_within(lines.extent, limit);
     for (int i = 0; i < AXES; i++)
-        if (transformed & FFT_AXIS(i))
+        if (p->axes & FFT_AXIS(i))
             p->pieces.extent[i] = p->pieces.step[i] = r->shape[i];
 
-    for (move *m = p->moves; m <= p->moves + p->stage_count; m++)
-        m->rounds =
-            tiling_within(move_part(r, p, m, 0, 0, 0).extent, limits.exchange_bytes / bytes / m->peers);
+    for (int i = 0; i <= p->stage_count; i++)
+        cut_move(r, p, i, limits.exchange_bytes);
 }
 
-void schedule_cut(schedule *s, size_limits limits)
+void schedule_cut(schedule *s, size_limits limits, bool pads)
 {
-    for (int i = 0; i < PASSES; i++)
-        cut_pass(&s->request, &s->passes[i], limits);
+    for (pass *p = s->passes; p < s->passes + PASSES; p++) {
+        p->pads = pads;
+        cut_pass(&s->request, p, limits);
+    }
 }
 
 box layout_box(const request *r, layout l, int rank)
@@ -133,15 +159,24 @@ box layout_box(const request *r, layout l, int rank)
     return b;
 }
 
-static view packed_view(const request *r, layout l, int rank)
+/* A stride of an odd number of cache lines spreads a column over all of the cache's sets. */
+static view view_of(const request *r, layout l, box b, unsigned padded_axes)
 {
-    view v = {.element_bytes = request_element_bytes(r), .holds = layout_box(r, l, rank)};
-    int64_t stride = 1;
+    view v = {.element_bytes = request_element_bytes(r), .holds = b};
+    int64_t stride = 1, line = CACHE_LINE_BYTES / v.element_bytes;
     for (int i = AXES - 1; i >= 0; i--) {
-        v.strides[l.order[i]] = stride;
-        stride *= v.holds.extent[l.order[i]];
+        int axis = l.order[i];
+        if (padded_axes & FFT_AXIS(axis) && stride >= LEAST_PADDED_LINES * line)
+            stride = (howmany(stride, line) | 1) * line;
+        v.strides[axis] = stride;
+        stride *= b.extent[axis];
     }
     return v;
+}
+
+static view packed_view(const request *r, layout l, int rank)
+{
+    return view_of(r, l, layout_box(r, l, rank), 0);
 }
 
 view store_view(const schedule *s, const store *st, int rank)
@@ -163,9 +198,9 @@ int64_t schedule_array_bytes(const schedule *s, array_name array, int rank)
     for (int i = 0; i <= PASSES; i++) {
         bool is_alias = s->request.in_place && array != ARRAY_SPARE && stores[i]->array != ARRAY_SPARE;
         view v = store_view(s, stores[i], rank);
-        int slowest = stores[i]->layout.order[0];
+
         if (stores[i]->array == array || is_alias)
-            most = MAX(most, v.holds.extent[slowest] * v.strides[slowest] * v.element_bytes);
+            most = MAX(most, view_bytes(&v));
     }
     return most;
 }
@@ -176,6 +211,11 @@ box pass_piece(const pass *p, box whole, int64_t piece)
     for (int i = 0; i < AXES; i++)
         origin[i] = whole.start[i] - whole.start[i] % p->pieces.extent[i];
     return box_overlap(whole, tiling_tile(&p->pieces, piece, origin));
+}
+
+view pass_buffer(const request *r, const pass *p, layout l, box piece)
+{
+    return view_of(r, l, piece, p->pads ? p->axes : 0);
 }
 
 int move_peer(const request *r, const move *m, int rank, int peer)
@@ -194,7 +234,15 @@ box move_message(const move *m, box part, int64_t round)
     return box_overlap(part, tiling_tile(&m->rounds, round, part.start));
 }
 
-int64_t move_message_bytes(const request *r, const move *m)
+view move_packing(const request *r, const pass *p, const move *m, box message)
 {
-    return m->rounds.step[0] * m->rounds.step[1] * m->rounds.step[2] * request_element_bytes(r);
+    if (m->is_direct[INCOMING] || m->is_direct[OUTGOING])
+        return pass_buffer(r, p, m->is_direct[INCOMING] ? m->to : m->from, message);
+    return view_of(r, natural, message, 0);
+}
+
+int64_t move_message_bytes(const request *r, const pass *p, const move *m)
+{
+    view largest = move_packing(r, p, m, move_message(m, move_part(r, p, m, 0, 0, 0), 0));
+    return view_bytes(&largest);
 }

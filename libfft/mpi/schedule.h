@@ -29,11 +29,14 @@ typedef struct {
     unsigned axes;
 } stage;
 
+typedef enum { OUTGOING, INCOMING, WAYS } way;
+
 typedef struct {
     layout from, to;
-    int direction; /* of the grid, along which ranks exchange; NO_DIRECTION for a copy within each */
-    int peers;     /* this rank included */
-    tiling rounds; /* cuts what a piece takes from one rank to another into messages */
+    int direction;        /* of the grid, along which ranks exchange; NO_DIRECTION for a copy within each */
+    int peers;            /* this rank included */
+    tiling rounds;        /* cuts what a piece takes from one rank to another into messages */
+    bool is_direct[WAYS]; /* MPI works in the stage's own buffer on that side, so nothing is packed there */
 } move;
 
 typedef struct {
@@ -42,6 +45,8 @@ typedef struct {
     stage stages[MAX_STAGES];
     move moves[MAX_STAGES + 1]; /* move s leads to stage s */
     tiling pieces;              /* cuts each rank's lines */
+    unsigned axes;              /* those of all its stages */
+    bool pads;                  /* its buffers' strides, for the cache's sake */
 } pass;
 
 typedef struct {
@@ -60,7 +65,7 @@ typedef struct {
 
 /* What suits a rank that transforms `wanted_bytes` at a time efficiently. Both grow with that. */
 size_limits schedule_limits(const request *r, int64_t wanted_bytes);
-void schedule_cut(schedule *s, size_limits limits);
+void schedule_cut(schedule *s, size_limits limits, bool pads);
 
 /* The part of the array that a rank has in a layout. */
 box layout_box(const request *r, layout l, int rank);
@@ -73,6 +78,9 @@ int64_t schedule_array_bytes(const schedule *s, array_name array, int rank);
 /* What belongs to a piece, of a stage's box or of a part of one. */
 box pass_piece(const pass *p, box whole, int64_t piece);
 
+/* How a piece lies in a stage's buffer, with no memory yet. */
+view pass_buffer(const request *r, const pass *p, layout l, box piece);
+
 /* The rank at position `peer` among those with which `rank` exchanges. */
 int move_peer(const request *r, const move *m, int rank, int peer);
 
@@ -80,7 +88,8 @@ int move_peer(const request *r, const move *m, int rank, int peer);
 box move_part(const request *r, const pass *p, const move *m, int sender, int receiver, int64_t piece);
 box move_message(const move *m, box part, int64_t round);
 
-/* The room for one peer's message. */
-int64_t move_message_bytes(const request *r, const move *m);
+/* How a message lies in memory, and the room for the largest. */
+view move_packing(const request *r, const pass *p, const move *m, box message);
+int64_t move_message_bytes(const request *r, const pass *p, const move *m);
 
 #endif

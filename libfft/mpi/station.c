@@ -1,41 +1,23 @@
 /* Lays a piece out in a buffer, and states its transform as an ordinary problem. */
 #include "libfft/mpi/station.h"
 
-#include <sys/param.h>
-
-enum { CACHE_LINE_BYTES = 64, LEAST_PADDED_LINES = 4 };
-
-station station_make(const request *r, const pass *p, const stage *s, const member *self, const view *source)
+station station_make(const request *r, const pass *p, const stage *s, int rank, const view *source)
 {
-    /* A device takes a packed array in one transfer. */
-    return (station){.request = r,
-                     .pass = p,
-                     .stage = s,
-                     .whole = layout_box(r, s->layout, self->rank),
-                     .pads = self->options.backend == FFT_BACKEND_FFTW,
-                     .source = source};
+    return (station){
+        .request = r, .pass = p, .stage = s, .whole = layout_box(r, s->layout, rank), .source = source};
 }
 
-/* A stride of an odd number of cache lines spreads a column over all of the cache's sets. */
 static view buffer_view(const station *s, char *buffer, box piece)
 {
-    view v = {.data = buffer, .element_bytes = request_element_bytes(s->request), .holds = piece};
-    int64_t stride = 1, line = CACHE_LINE_BYTES / v.element_bytes;
-    for (int i = AXES - 1; i >= 0; i--) {
-        int axis = s->stage->layout.order[i];
-        if (s->pads && stride >= LEAST_PADDED_LINES * line)
-            stride = (howmany(stride, line) | 1) * line;
-        v.strides[axis] = stride;
-        stride *= piece.extent[axis];
-    }
+    view v = pass_buffer(s->request, s->pass, s->stage->layout, piece);
+    v.data = buffer;
     return v;
 }
 
 int64_t station_buffer_bytes(const station *s)
 {
     view largest = buffer_view(s, NULL, pass_piece(s->pass, s->whole, 0));
-    int slowest = s->stage->layout.order[0];
-    return largest.holds.extent[slowest] * largest.strides[slowest] * largest.element_bytes;
+    return view_bytes(&largest);
 }
 
 static unsigned shape_of(const station *s, box piece)
@@ -120,7 +102,7 @@ view station_output(const station *s, int64_t piece)
 {
     if (!s->stage->axes)
         return station_input(s, piece);
-    return buffer_view(s, s->result, pass_piece(s->pass, s->whole, piece));
+    return buffer_view(s, s->results[piece % 2], pass_piece(s->pass, s->whole, piece));
 }
 
 fft_status station_transform(const station *s, int64_t piece)

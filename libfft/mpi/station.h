@@ -2,7 +2,6 @@
 #ifndef LIBFFT_MPI_STATION_H
 #define LIBFFT_MPI_STATION_H
 
-#include "libfft/mpi/member.h"
 #include "libfft/mpi/schedule.h"
 
 /* On each axis a piece is a full step long, or the shorter last one. */
@@ -13,15 +12,15 @@ typedef struct {
     const pass *pass;
     const stage *stage;
     box whole;
-    bool pads;
+
     const view *source; /* the pass's, if the transform reads that where it lies; else NULL */
     char *arrivals[2];  /* otherwise even and odd pieces arrive in these */
-    char *result;
+    char *results[2];
     fft_plan_t *plans[PIECE_SHAPES];
 } station;
 
 /* The caller then provides the buffers, of station_buffer_bytes each. */
-station station_make(const request *r, const pass *p, const stage *s, const member *self, const view *source);
+station station_make(const request *r, const pass *p, const stage *s, int rank, const view *source);
 int64_t station_buffer_bytes(const station *s);
 
 int station_plan_count(const station *s);

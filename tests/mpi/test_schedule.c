@@ -17,20 +17,21 @@ static schedule schedule_of(large_job j, int transposed_sides, int64_t wanted_by
     request r;
     assert_int_equal(request_make(&r, &j.problem, &d, j.ranks), FFT_OK);
     schedule s = schedule_make(&r);
-    schedule_cut(&s, schedule_limits(&r, wanted_bytes));
+    schedule_cut(&s, schedule_limits(&r, wanted_bytes), true);
     return s;
 }
 
 /* Each of the messages between two ranks fits its room, and together they are all that is due. */
 static void check_messages(const request *r, const pass *p, const move *m, int sender, int receiver)
 {
-    int64_t sent = 0, room = move_message_bytes(r, m);
+    int64_t sent = 0, room = move_message_bytes(r, p, m);
     assert_in_range(room * m->peers, 1, 256 << 20);
     for (int64_t piece = 0; piece < tiling_count(&p->pieces); piece++)
         for (int64_t round = 0; round < tiling_count(&m->rounds); round++) {
-            int64_t count = box_count(move_message(m, move_part(r, p, m, sender, receiver, piece), round));
-            assert_true(count * request_element_bytes(r) <= room);
-            sent += count;
+            view v =
+                move_packing(r, p, m, move_message(m, move_part(r, p, m, sender, receiver, piece), round));
+            assert_true(view_bytes(&v) <= room);
+            sent += box_count(v.holds);
         }
     assert_int_equal(sent,
                      box_count(box_overlap(layout_box(r, m->from, sender), layout_box(r, m->to, receiver))));
@@ -69,7 +70,7 @@ static void huge_exchanges_fit_an_int(void **state)
 /* Rank 0 has the most. */
 static void check_memory(schedule s)
 {
-    const member first = {.options.backend = FFT_BACKEND_FFTW};
+    const member first = {0};
     int64_t share = request_share_bytes(&s.request);
     int64_t arrays = schedule_array_bytes(&s, ARRAY_SPARE, 0) + schedule_array_bytes(&s, ARRAY_OUT, 0) +
                      (s.request.in_place ? 0 : schedule_array_bytes(&s, ARRAY_IN, 0));

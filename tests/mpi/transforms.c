@@ -97,6 +97,15 @@ static void every_grid(void **state)
     }
 }
 
+/* Rows this long are padded in the buffers, and MPI sends from those or receives into them. */
+static void padded_buffers(void **state)
+{
+    (void)state;
+    check_forms((job){.problem = {.rank = 3, .shape = {7, 8, 130}}, .limits = {4000, 1 << 20}});
+    check_forms((job){
+        .problem = {.rank = 3, .shape = {5, 7, 200}}, .distribution = pencils, .limits = {9000, 1 << 20}});
+}
+
 static void the_default_pieces(void **state)
 {
     (void)state;
@@ -148,6 +157,7 @@ int run_transform_tests(void)
         cmocka_unit_test(two_dimensions),
         cmocka_unit_test(ranks_with_nothing),
         cmocka_unit_test(every_grid),
+        cmocka_unit_test(padded_buffers),
         cmocka_unit_test(the_default_pieces),
         cmocka_unit_test(planes_larger_than_an_exchange),
         cmocka_unit_test(transposing_saves_half_the_exchanges),
