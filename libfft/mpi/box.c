@@ -104,6 +104,10 @@ void box_copy(box part, const view *from, const view *to)
             inner = i;
     }
     loop line = loops[inner], outer = loops[inner == 0 ? 1 : 0], middle = loops[inner == 2 ? 1 : 2];
+    if (middle.from_step == line.count * line.from_step && middle.to_step == line.count * line.to_step) {
+        line.count *= middle.count; /* the lines adjoin on both sides */
+        middle.count = 1;
+    }
     int64_t length = line.count, most = line.from_step == bytes ? length : TRANSPOSED_LINES;
 
     for (int64_t done = 0; done < length; done += most) {

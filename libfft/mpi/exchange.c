@@ -103,6 +103,7 @@ void exchange_finish(exchange *x)
 {
     if (!x->is_pending)
         return;
+    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): an earlier call started it */
     note(x, MPI_Wait(&x->flight, MPI_STATUS_IGNORE));
     x->is_pending = false;
     copy_messages(x, INCOMING);

@@ -28,7 +28,7 @@ fft_status failure_of_mpi(int code, const char *doing)
     return FAILURE(FFT_ERROR_IO, "MPI could not %s: %s", doing, cause);
 }
 
-fft_status failure_share(fft_status own, MPI_Comm comm)
+fft_status failure_of_lowest(fft_status own, MPI_Comm comm)
 {
     int first = INT_MAX;
     if (own != FFT_OK)

@@ -14,6 +14,13 @@ void failure_record(const char *format, ...) __attribute__((format(printf, 1, 2)
 fft_status failure_of_mpi(int code, const char *doing);
 
 /* Collective. Gives every rank the status and message of the lowest rank that failed, else FFT_OK. */
-fft_status failure_share(fft_status own, MPI_Comm comm);
+fft_status failure_of_lowest(fft_status own, MPI_Comm comm);
+
+/* The same, in a form in which static analysis sees that a rank's own failure is never lost. */
+static inline fft_status failure_share(fft_status own, MPI_Comm comm)
+{
+    fft_status lowest = failure_of_lowest(own, comm);
+    return lowest != FFT_OK ? lowest : own;
+}
 
 #endif

@@ -74,7 +74,7 @@ static const char *model_in(const char *description)
 static fft_status ask_libfft(const request *r, fft_options options, int64_t rows, const char **model)
 {
     fft_problem sample = {
-        .rank = 2, .shape = {rows, r->shape[2]}, .axes = FFT_AXIS(1), .precision = r->precision};
+        .rank = 2, .shape = {rows, r->row_length}, .axes = FFT_AXIS(1), .precision = r->precision};
     if (options.effort == FFT_EFFORT_MEASURE)
         options.effort = FFT_EFFORT_ESTIMATE;
     fft_plan_t *plan;
@@ -91,7 +91,7 @@ static fft_status choose_model(const request *r, const fft_options *options, con
     if (status != FFT_OK || *model || options->backend != FFT_BACKEND_AUTO)
         return status;
     int64_t piece = schedule_limits(r, DEVICE_PIECE_BYTES).piece_bytes / request_element_bytes(r);
-    return ask_libfft(r, *options, howmany(piece, r->shape[2]), model);
+    return ask_libfft(r, *options, howmany(piece, r->row_length), model);
 }
 
 /* As libfft reads it: a longer number is part of a name. */

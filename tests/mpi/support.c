@@ -125,7 +125,8 @@ bool job_output_is_right(const job *j, const job_arrays *a)
     double sums[SUMS] = {0};
     int64_t scalars, local, global;
     void *expected = whole_output(j, &scalars);
-    for (int64_t i = 0; locate(j, &a->out_box, j->problem.kind == FFT_C2R, i, &local, &global); i++) {
+    for (int64_t i = 0; a->out && locate(j, &a->out_box, j->problem.kind == FFT_C2R, i, &local, &global);
+         i++) {
         sums[SQUARED_ERROR] += pow(get(j, a->out, local) - get(j, expected, global), 2);
         sums[SQUARED_SIZE] += pow(get(j, expected, global), 2);
         sums[PLACES] += (double)(global + 1);
