@@ -3,7 +3,7 @@
 set -euo pipefail
 # shellcheck source=tests/tools_support.sh
 source "${srcdir:-.}/tests/tools_support.sh"
-sample=$(realpath "${srcdir:-.}/tests/buddhabrot-v1.state")
+sample=$(realpath "${srcdir:-.}/tests/samples/buddhabrot-v1.state")
 program=$PWD/examples/buddhabrot/buddhabrot
 ln -s "$PWD/tests" "$work" # where run_spoiled looks for the faulty driver
 cd "$work"

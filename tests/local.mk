@@ -8,6 +8,7 @@ AM_TESTS_ENVIRONMENT = \
     export LIBFFT_CACHE_DIR=;
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
+EXTRA_DIST += tests/samples
 
 AM_CPPFLAGS += $(CMOCKA_CFLAGS) $(GSL_CFLAGS) $(FFTWL_CFLAGS)
 test_libraries = tests/libsupport.la libfft/libcore.la $(CMOCKA_LIBS) -lfftw3l_threads $(FFTWL_LIBS)
@@ -70,7 +71,6 @@ tests_test_tuning_LDADD = $(test_libraries)
 
 test_programs += tests/test_wisdom
 tests_test_wisdom_LDADD = $(test_libraries)
-EXTRA_DIST += tests/wisdom_version1.txt
 
 test_programs += tests/test_program_cache
 tests_test_program_cache_LDADD = $(test_libraries)
@@ -118,4 +118,4 @@ check_LTLIBRARIES += tests/tools_spoiler.la
 tests_tools_spoiler_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 tests_tools_spoiler_la_LIBADD = $(OPENCL_LIBS) -ldl
 endif
-EXTRA_DIST += tests/report.sh tests/report_version1.json tests/tools.sh tests/tools_support.sh
+EXTRA_DIST += tests/report.sh tests/tools.sh tests/tools_support.sh

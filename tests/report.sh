@@ -89,7 +89,7 @@ run 2 "${report[@]}" "$json"
 shows 'Not a directory'
 
 # compare STATUS CONTENDER FACTOR SPREAD: the stored sample against itself, with that contender's times changed.
-sample=$srcdir/tests/report_version1.json
+sample=$srcdir/tests/samples/report-v1.json
 compare() {
     jq --arg who "$2" --argjson factor "$3" --argjson spread "$4" \
         '(.sections[].results[] | select(.contender == $who) | .seconds | values) |= (.median * $factor

@@ -1,4 +1,4 @@
-/* Wisdom's keys and files, with no device. wisdom_version1.txt must stay as it is, and always open whole. */
+/* Wisdom's keys and files, with no device. samples/wisdom-v1.txt must stay as it is, and always open whole. */
 #include "libfft/opencl/wisdom.h"
 #include "tests/support.h"
 
@@ -179,7 +179,7 @@ int main(int argc, char **argv)
     };
     const char *root = getenv("srcdir");
     char sample_path[PATH_MAX];
-    snprintf(sample_path, sizeof sample_path, "%s/tests/wisdom_version1.txt", root ? root : ".");
+    snprintf(sample_path, sizeof sample_path, "%s/tests/samples/wisdom-v1.txt", root ? root : ".");
     snprintf(sample_text, sizeof sample_text, "%s", contents(sample_path));
     close(mkstemp(path));
     int has_failed = RUN_TESTS(tests, argc, argv);

@@ -26,4 +26,4 @@ endif
 
 embedded_kernels += examples/buddhabrot/canvas.cl
 TESTS += tests/buddhabrot.sh
-EXTRA_DIST += tests/buddhabrot.sh tests/buddhabrot-v1.state
+EXTRA_DIST += tests/buddhabrot.sh

@@ -1,6 +1,5 @@
 /* The file of a saved render: little-endian 64-bit words, laid out as doc/buddhabrot.md says.
- * Every later release must read version 1 and continue it with the same counts; tests/buddhabrot-v1.state is
- * one. */
+ * Every later release must read version 1 and continue it with the same counts; tests/samples/ has one. */
 #include "examples/buddhabrot/state.h"
 
 #include "examples/buddhabrot/request.h"
