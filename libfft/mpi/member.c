@@ -10,8 +10,9 @@
 #include <string.h>
 #include <sys/param.h>
 
-/* A core's piece stays in its cache from one step to the next. A device's pays for the transfers' latency. */
-enum { CORE_PIECE_BYTES = 1 << 20, DEVICE_PIECE_BYTES = 64 << 20 };
+/* A core's piece stays in its cache, with the buffers around it, from one step to the next. Each further
+ * thread needs work that pays for its start, and a device's piece pays for the transfers' latency. */
+enum { CORE_PIECE_BYTES = 256 << 10, THREAD_PIECE_BYTES = 1 << 20, DEVICE_PIECE_BYTES = 64 << 20 };
 
 fft_status member_check(MPI_Comm comm, int *rank, int *ranks)
 {
@@ -129,7 +130,7 @@ static fft_status choose_backend(member *m, const request *r, MPI_Comm host)
     const char *model = NULL;
     fft_status status = share_cores(host, &cores);
     if (m->options.threads == 0) {
-        int64_t worthwhile = schedule_limits(r, INT64_MAX).piece_bytes / CORE_PIECE_BYTES;
+        int64_t worthwhile = schedule_limits(r, INT64_MAX).piece_bytes / THREAD_PIECE_BYTES;
         m->options.threads = (int)MAX(MIN(cores, worthwhile), 1);
     }
     if (status == FFT_OK)
@@ -138,7 +139,8 @@ static fft_status choose_backend(member *m, const request *r, MPI_Comm host)
     int on_devices = model != NULL;
     int code = MPI_Scan(MPI_IN_PLACE, &on_devices, 1, MPI_INT, MPI_SUM, host);
     m->options.backend = model ? FFT_BACKEND_OPENCL : FFT_BACKEND_FFTW;
-    m->wanted_bytes = model ? DEVICE_PIECE_BYTES : (int64_t)CORE_PIECE_BYTES * m->options.threads;
+    m->wanted_bytes = model ? DEVICE_PIECE_BYTES
+                            : CORE_PIECE_BYTES + (int64_t)THREAD_PIECE_BYTES * (m->options.threads - 1);
     if (model)
         take_device(m, model, on_devices - 1);
     return status == FFT_OK ? failure_of_mpi(code, "share out the host's devices") : status;

@@ -118,7 +118,9 @@ static void report_all(json_t *file, const settings *s, const mpi_trial *t, cons
     report(section, &(contender){.name = "local"}, t, &r->local, r->entrants);
     printf("  grid %d x %d, a share of %.2f MiB", r->grid[0], r->grid[1], (double)t->share_bytes / (1 << 20));
     if (r->peak_shares > 0) {
-        printf(", peak memory %.2f shares", r->peak_shares);
+        printf(", peak memory %.2f shares, %.2f of them freed with the plan and the arrays", r->peak_shares,
+               r->own_shares);
+        results_set(libfft, "own_shares", json_real(r->own_shares));
         results_set(libfft, "peak_shares", json_real(r->peak_shares));
     }
     printf("\n");

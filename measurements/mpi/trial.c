@@ -124,32 +124,51 @@ static double peak_bytes(void)
     return 1024 * (double)usage.ru_maxrss;
 }
 
-/* Returns the resident bytes. Where the system cannot forget an earlier peak, only a higher one is seen. */
-static double restart_peak(void)
+static double resident_bytes(void)
 {
     malloc_trim(0);
-    FILE *file = fopen("/proc/self/clear_refs", "w");
-    if (file) {
-        fputs("5", file);
-        fclose(file);
-    }
     char line[128], *resident = NULL;
-    file = fopen("/proc/self/statm", "r");
+    FILE *file = fopen("/proc/self/statm", "r");
     if (!file || !fgets(line, sizeof line, file) || !(resident = strchr(line, ' ')))
         quit(EXIT_FAILURE, "cannot read this process's memory in /proc/self/statm");
     fclose(file);
     return strtod(resident, NULL) * (double)sysconf(_SC_PAGESIZE);
 }
 
+/* Where the system cannot do this, only a higher peak is seen. */
+static void forget_peak(void)
+{
+    FILE *file = fopen("/proc/self/clear_refs", "w");
+    if (file) {
+        fputs("5", file);
+        fclose(file);
+    }
+}
+
+/* What stays once the plan and the arrays are freed is mostly MPI's shared memory, which every rank of a host
+ * counts as its own. */
+static void measure_memory(mpi_results *results, runner *r, const mpi_trial *t)
+{
+    double before = resident_bytes();
+    forget_peak();
+    double old_peak = peak_bytes();
+    if (prepare(r, t).outcome == OUTCOME_TIMED)
+        time_call(r, t);
+    double peak = peak_bytes();
+    release(r, t);
+    *r = (runner){.who = r->who};
+    double after = resident_bytes(), share = (double)t->share_bytes;
+    results->peak_shares = greatest(peak > old_peak ? peak - before : 0) / share;
+    results->own_shares = greatest(peak > old_peak ? peak - after : 0) / share;
+}
+
 static void prepare_libfft(mpi_results *results, runner *r, const mpi_trial *t)
 {
-    double before = restart_peak(), old_peak = peak_bytes();
+    measure_memory(results, r, t);
     results->entrants[0] = prepare(r, t);
     local_calls = 0;
     time_call(r, t);
     results->local_calls = local_calls;
-    double peak = peak_bytes();
-    results->peak_shares = greatest(peak > old_peak ? peak - before : 0) / (double)t->share_bytes;
     snprintf(results->entrants[0].plan, sizeof results->entrants[0].plan, "%s",
              fft_mpi_plan_describe(r->work.plan));
 

@@ -51,6 +51,7 @@ typedef struct {
     int64_t local_calls; /* in one transform, on rank 0 */
     int grid[2];
     double peak_shares; /* the most by which a rank's resident memory grew; 0 if the peak cannot be told */
+    double own_shares;  /* the part of that which is freed with the plan and the arrays */
 } mpi_results;
 
 /* The entrants take turns, one call each in a round. A round's time is the slowest rank's. */

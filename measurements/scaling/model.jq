@@ -69,8 +69,10 @@ def described: .backend, (.problem | code), layout, (.ranks | tostring);
 
 def across_ranks:
     runs | map([described, time_or_outcome(ms), (.peer | time_or_outcome(ms)), over(.peer),
-                (.peak_shares | if . then fixed(2) else "-" end), (.error | if . then small else "-" end)])
-    | table(["Backend", "Problem", "Layout", "Ranks", "libfft", "FFTW-MPI", "Ratio", "Peak memory", "L2 error"]);
+                ((.peak_shares, .own_shares) | if . then fixed(2) else "-" end),
+                (.error | if . then small else "-" end)])
+    | table(["Backend", "Problem", "Layout", "Ranks", "libfft", "FFTW-MPI", "Ratio", "Peak memory",
+             "Ours", "L2 error"]);
 
 def check:
     runs | map(select(.seconds and .link_rate) | .seconds.median as $measured

@@ -12,6 +12,7 @@ check_PROGRAMS += tests/mpi/on_ranks
 tests_mpi_on_ranks_SOURCES = \
     tests/mpi/failures.c \
     tests/mpi/hosts.c \
+    tests/mpi/large.c \
     tests/mpi/main.c \
     tests/mpi/support.c \
     tests/mpi/support.h \

@@ -32,7 +32,7 @@ int main(int argc, char **argv)
 #ifdef HAVE_FFTW_MPI
     failed += run_fftw_tests();
 #endif
-    failed += run_host_tests();
+    failed += run_host_tests() + run_large_tests();
 
     fft_mpi_plan_t *outliving;
     fft_mpi_plan(&outliving, &square, NULL, MPI_COMM_WORLD, NULL);

@@ -50,6 +50,7 @@ void check_job(const job *j);
 int run_transform_tests(void);
 int run_failure_tests(void);
 int run_host_tests(void);
+int run_large_tests(void);
 int run_fftw_tests(void);
 
 #endif
