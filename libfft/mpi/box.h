@@ -35,5 +35,6 @@ typedef struct {
 int64_t view_bytes(const view *v);
 char *view_at(const view *v, const int64_t index[AXES]);
 void box_copy(box part, const view *from, const view *to);
+void box_copy_on_threads(box part, const view *from, const view *to, int threads);
 
 #endif

@@ -71,7 +71,8 @@ static void copy_messages(const exchange *x, way w)
     for (int peer = 0; peer < x->move->peers && !x->move->is_direct[w]; peer++) {
         view m = message(x, w, peer);
         m.data = x->mailboxes[w] + x->offsets[w][peer];
-        box_copy(m.holds, w == OUTGOING ? &x->sides[w] : &m, w == OUTGOING ? &m : &x->sides[w]);
+        box_copy_on_threads(m.holds, w == OUTGOING ? &x->sides[w] : &m, w == OUTGOING ? &m : &x->sides[w],
+                            x->member->options.threads);
     }
 }
 
@@ -96,7 +97,8 @@ void exchange_start(exchange *x, int64_t piece, const view *from, const view *to
         start_round(x);
     }
     int self = x->member->rank;
-    box_copy(move_part(x->request, x->pass, x->move, self, self, piece), from, to);
+    box_copy_on_threads(move_part(x->request, x->pass, x->move, self, self, piece), from, to,
+                        x->member->options.threads);
 }
 
 void exchange_finish(exchange *x)

@@ -9,6 +9,7 @@ noinst_LTLIBRARIES += libfft/mpi/liblayer.la
 libfft_mpi_liblayer_la_SOURCES = \
     libfft/mpi/box.c \
     libfft/mpi/box.h \
+    libfft/mpi/box_threads.c \
     libfft/mpi/exchange.c \
     libfft/mpi/exchange.h \
     libfft/mpi/execute.c \

@@ -1,4 +1,5 @@
 /* libfft-mpi, and the bare steps that its cost is modelled on. */
+#include "libfft/base/parallel.h"
 #include "measurements/mpi/trial.h"
 #include "measurements/tool.h"
 
@@ -58,9 +59,24 @@ static fft_status plan_copy(mpi_work *w, const mpi_trial *t)
     return allocate_bytes(w, t, t->share_bytes);
 }
 
+typedef struct {
+    char *to;
+    const char *from;
+    size_t bytes, parts;
+} copying;
+
+static fft_status copy_part(void *context, int part)
+{
+    const copying *c = context;
+    size_t first = c->bytes * (size_t)part / c->parts, end = c->bytes * (size_t)(part + 1) / c->parts;
+    memcpy(c->to + first, c->from + first, end - first);
+    return FFT_OK;
+}
+
 static void run_copy(const mpi_work *w, const mpi_trial *t)
 {
-    memcpy(w->arrays[1], w->arrays[0], t->share_bytes);
+    int threads = t->options.threads;
+    parallel_for(threads, copy_part, &(copying){w->arrays[1], w->arrays[0], t->share_bytes, (size_t)threads});
 }
 
 const mpi_entrant copy_entrant = {.named.name = "copy", .plan = plan_copy, .run = run_copy};

@@ -17,7 +17,7 @@ static const char usage[] =
     "  --transposed    the output is transposed, or for c2r and backward the input\n"
     "  --backend B     libfft's: fftw (the default) or opencl, whose device $LIBFFT_DEVICE can choose\n"
     "  --effort E      estimate (the default) or measure, for both libraries\n"
-    "  --threads N     FFTW's, on each rank (1)\n"
+    "  --threads N     on each rank, for FFTW and for copying (1)\n"
     "  --no-peer       leave FFTW-MPI out\n"
     "  --rounds N      timed rounds (7)\n"
     "  --json FILE     also write the results there\n"

@@ -7,8 +7,8 @@ def ms: . * 1000 | fixed(if . >= 100 then 0 elif . >= 10 then 1 else 2 end);
 def rate: . / 1e9 | fixed(1);
 def small: (log10 | floor) as $power | "\(. / pow(10; $power) | fixed(1))e\($power)";
 def error_against($measured): (. / $measured - 1) * 100 | (if round < 0 then "−" else "+" end) + fixed(0) + "%";
-def text: gsub("[|`<\r\n]"; " ");
-def code: "`\(text)`";
+def text: gsub("[[:cntrl:]]"; " ") | gsub("(?<mark>[\\\\`*_\\[\\]<>|&$~])"; "\\" + .mark);
+def code: "`\(gsub("[|`[:cntrl:]]"; " "))`";
 def row: "| " + join(" | ") + " |";
 def table($header): if length == 0 then "Not measured." else ($header, ($header | map("---")), .[]) | row end;
 
@@ -44,7 +44,8 @@ def in_core:
 # A run across ranks: how it is laid out, and the model's inputs as they were measured in it.
 def runs: [problems("mpi") | .file as $file | .results | named("libfft-mpi") as $libfft
     | ($libfft.grid[0] * $libfft.grid[1]) as $ranks | $libfft + {
-        ranks: $ranks, effort: $file.settings.effort, device: $file.device.name, peer: named("fftw-mpi"),
+        ranks: $ranks, effort: $file.settings.effort, threads: $file.settings.threads,
+        device: $file.device.name, peer: named("fftw-mpi"),
         local: named("local").seconds.median,
         copy_rate: ($libfft.share_bytes / named("copy").seconds.median),
         link_rate: (named("all-to-all").seconds.median | if . then $libfft.share_bytes * (1 - 1 / $ranks) / . else . end),
@@ -64,7 +65,8 @@ def cost:
        latency: ((exchanges | map(. - 1) | add // 0) * .local_calls / stages * .latency)};
 
 def layout: (if .grid[1] > 1 then "pencils \(.grid[0]) × \(.grid[1])" else "slabs" end)
-    + (if .transposed then ", transposed" else "" end) + (if .effort == "measure" then ", measure" else "" end);
+    + (if .transposed then ", transposed" else "" end) + (if .effort == "measure" then ", measure" else "" end)
+    + (if .threads > 1 then ", \(.threads) threads" else "" end);
 def described: .backend, (.problem | code), layout, (.ranks | tostring);
 
 def across_ranks:
@@ -84,7 +86,7 @@ def check:
 def assumed: {side: 2048, link_rate: 12.5e9, latency: 2e-6, piece_bytes: (64 * 1048576), least_pieces: 16};
 
 # The largest run of one rank with a device to itself.
-def basis: runs | map(select(.backend == "opencl" and .ranks == 1 and .seconds)) | max_by(.share_bytes) // empty
+def basis: runs | map(select(.backend == "opencl" and .ranks == 1 and .seconds)) | max_by(.share_bytes, .threads) // empty
     | .stage_rate = stages * .share_bytes / .local;
 
 def projected($basis; $grid):
@@ -100,7 +102,7 @@ def projections: basis as $basis | range(3; 13) | pow(2; .) as $ranks | pow(2; .
 def assumptions:
     [basis | ["A stage on the device, with its transfers", "\(.stage_rate | rate) GB/s",
               "measured: \(.problem | code) on one rank, \(.device | text)"],
-             ["A copy on the host", "\(.copy_rate | rate) GB/s", "measured in that run, on one core"],
+             ["A copy on the host", "\(.copy_rate | rate) GB/s", "measured in that run; threads: \(.threads)"],
              (assumed | ["The network, in an all-to-all", "\(.link_rate | rate) GB/s a rank", "assumed"],
                         ["A message", "\(.latency * 1e6 | fixed(0)) µs", "assumed"])]
     | table(["Input", "Value", "Source"]);

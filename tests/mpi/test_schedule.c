@@ -104,9 +104,25 @@ static void a_rank_needs_under_three_shares(void **state)
     check_memory_of((large_job){{.rank = 3, .shape = {8192, 8192, 8192}}, FFT_MPI_PENCILS, 4096});
 }
 
+static void threads_share_a_large_copy(void **state)
+{
+    (void)state;
+    enum { A = 5, B = 331, C = 401 };
+    static int64_t from[A][B][C], to[C][B][A];
+    for (int64_t i = 0; i < (int64_t)A * B * C; i++)
+        from[i / C / B][i / C % B][i % C] = i + 1;
+    box all = {.extent = {A, B, C}};
+    view source = {(char *)from, sizeof(int64_t), all, {(int64_t)B * C, C, 1}};
+    view target = {(char *)to, sizeof(int64_t), all, {1, A, (int64_t)A * B}};
+    box_copy_on_threads((box){{1, 0, 0}, {A - 1, B, C}}, &source, &target, 3);
+    for (int64_t i = 0; i < (int64_t)A * B * C; i++)
+        assert_int_equal(to[i % C][i / C % B][i / C / B], i / C / B > 0 ? i + 1 : 0);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(huge_exchanges_fit_an_int),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(threads_share_a_large_copy),
+                                       cmocka_unit_test(huge_exchanges_fit_an_int),
                                        cmocka_unit_test(a_rank_needs_under_three_shares)};
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }
