@@ -2,6 +2,7 @@
 #include "tests/support.h"
 
 #include <limits.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -75,6 +76,28 @@ void check_both(const char *opencl_settings, const char *format, ...)
               strcmp(*backend, "opencl") == 0 ? opencl_settings : *backend);
 }
 
+static bool is_same_scalar(long double a, long double b)
+{
+    return a == b && !signbit(a) == !signbit(b);
+}
+
+void check_repeatable(const trial *t, fft_plan_t *plan)
+{
+    sample runs[2];
+    bool is_same = true;
+    for (sample *s = runs; s < runs + 2; s++) {
+        trial_open_sample(t, s);
+        sample_fill(s, t->seed);
+        is_same &= trial_execute(t, plan, s) && sample_read(s);
+    }
+    for (int64_t i = 0; is_same && i < side_count(&runs[0].out_problem, SIDE_OUT); i++)
+        is_same = is_same_scalar(runs[0].output[i].re, runs[1].output[i].re) &&
+                  is_same_scalar(runs[0].output[i].im, runs[1].output[i].im);
+    expect(is_same || trial_fault(t, "two runs on the same input differ"));
+    sample_close(&runs[0]);
+    sample_close(&runs[1]);
+}
+
 void check_drawn_trials(trial_drawer *draw, fft_backend backend, int64_t default_count, int default_bits)
 {
     int64_t count = variable("FFT_TEST_COUNT", default_count), seed = variable("FFT_TEST_SEED", 1);
@@ -85,7 +108,12 @@ void check_drawn_trials(trial_drawer *draw, fft_backend backend, int64_t default
             continue;
         char line[LINE_BYTES];
         draw(line, ((uint64_t)seed << 32) + (uint64_t)i, bits, backend);
-        check("%s", line);
+        puts(line);
+        trial t = trial_of("%s", line);
+        fft_plan_t *plan = trial_plan(&t);
+        if (expect(plan && trial_judge(&t, plan, NULL)))
+            check_repeatable(&t, plan);
+        fft_destroy(plan);
     }
 }
 

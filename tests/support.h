@@ -36,7 +36,10 @@ void check(const char *format, ...) PRINTF_LIKE(1);
 /* The same on FFTW, if this build has it, and on OpenCL with `opencl_settings`, such as "queue items=64". */
 void check_both(const char *opencl_settings, const char *format, ...) PRINTF_LIKE(2);
 
-/* Runs this shard's part of a series of random trials. doc/testing.md lists the variables. */
+/* Two runs on the same input give the same bits. */
+void check_repeatable(const trial *t, fft_plan_t *plan);
+
+/* Runs this shard's part of a series of random trials, and that check. doc/testing.md lists the variables. */
 typedef void trial_drawer(char line[LINE_BYTES], uint64_t seed, int bits, fft_backend backend);
 void check_drawn_trials(trial_drawer *draw, fft_backend backend, int64_t default_count, int default_bits);
 

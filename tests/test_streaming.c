@@ -68,7 +68,8 @@ static void check_within(size_t bytes, const char *route, trial t)
     fft_plan_t *plan = trial_plan(&t);
     if (expect(plan != NULL)) {
         expect(strstr(fft_plan_describe(plan), route) || trial_fault(&t, "another route"));
-        expect(trial_judge(&t, plan, NULL));
+        if (expect(trial_judge(&t, plan, NULL)))
+            check_repeatable(&t, plan);
     }
     fft_destroy(plan);
     expect((peak_bytes > before && peak_bytes - before <= bytes) ||
