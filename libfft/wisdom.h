@@ -10,7 +10,8 @@
 extern "C" {
 #endif
 
-/* Replaces the file, all at once, with a text that every later version can import. */
+/* Replaces the file, all at once, with a text that every later version can import. A file of a newer
+ * format stays, with FFT_ERROR_UNSUPPORTED. */
 fft_status fft_wisdom_export(const char *path);
 
 /* Adds all of a file's entries, which take precedence over those known already; or, on failure, none.

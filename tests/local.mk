@@ -18,6 +18,7 @@ tests_libsupport_la_SOURCES = \
     tests/support.c tests/support.h \
     tests/support_draw.c tests/support_draw.h \
     tests/support_filter.c tests/support_filter.h \
+    tests/support_folder.c tests/support_folder.h \
     tests/support_queue.c tests/support_queue.h \
     tests/support_reference.c tests/support_reference.h \
     tests/support_sample.c tests/support_sample.h \
@@ -75,6 +76,12 @@ tests_test_wisdom_LDADD = $(test_libraries)
 test_programs += tests/test_program_cache
 tests_test_program_cache_LDADD = $(test_libraries)
 
+test_programs += tests/test_cache_directory
+tests_test_cache_directory_LDADD = $(test_libraries)
+
+test_programs += tests/test_file_faults
+tests_test_file_faults_LDADD = $(test_libraries)
+
 test_programs += tests/test_profile
 tests_test_profile_LDADD = $(test_libraries)
 
@@ -119,3 +126,4 @@ tests_tools_spoiler_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 tests_tools_spoiler_la_LIBADD = $(OPENCL_LIBS) -ldl
 endif
 EXTRA_DIST += tests/report.sh tests/tools.sh tests/tools_support.sh
+EXTRA_DIST += tests/soak.sh

@@ -1,10 +1,8 @@
 /* The caches of compiled programs, in memory and on disk. Each test has an empty folder of its own. */
 #include "libfft/opencl/programs.h"
-#include "tests/support.h"
+#include "tests/support_folder.h"
 
 #include <fcntl.h>
-#include <ftw.h>
-#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,55 +12,6 @@
 
 #define SOURCE "kernel void nothing(void) {}"
 
-static char folder[PATH_MAX / 2];
-
-static int make_folder(void **state)
-{
-    (void)state;
-    snprintf(folder, sizeof folder, "%s/libfft-test-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    return !mkdtemp(folder) || setenv("LIBFFT_CACHE_DIR", folder, 1);
-}
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *position)
-{
-    (void)facts, (void)kind, (void)position;
-    return remove(path);
-}
-
-static int remove_folder(void **state)
-{
-    (void)state;
-    return chmod(folder, S_IRWXU) || nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-/* Valid until the next call. */
-static const char *in_folder(const char *name)
-{
-    static char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%s", folder, name);
-    return path;
-}
-
-/* Also gives the first match's path, if `first` is not NULL. */
-static size_t count_files(const char *pattern, char first[PATH_MAX])
-{
-    glob_t found;
-    if (glob(in_folder(pattern), 0, NULL, &found) != 0)
-        return 0;
-    size_t count = found.gl_pathc;
-    if (first)
-        snprintf(first, PATH_MAX, "%s", found.gl_pathv[0]);
-    globfree(&found);
-    return count;
-}
-
-static struct stat facts_of(const char *path)
-{
-    struct stat facts;
-    assert_int_equal(stat(path, &facts), 0);
-    return facts;
-}
-
 static void flip_byte(const char *path, off_t at)
 {
     unsigned char byte = 0;
@@ -71,23 +20,6 @@ static void flip_byte(const char *path, off_t at)
     byte ^= 1;
     assert_int_equal(pwrite(file, &byte, 1, at), 1);
     close(file);
-}
-
-static const program_key some_key = {1, 2};
-
-static void store(program_key key)
-{
-    disk_cache_store(key, "binary", sizeof "binary");
-}
-
-static bool loads(program_key key)
-{
-    size_t bytes;
-    char *binary = disk_cache_load(key, &bytes);
-    bool is_there = binary != NULL;
-    expect(!binary || (bytes == sizeof "binary" && strcmp(binary, "binary") == 0));
-    free(binary);
-    return is_there;
 }
 
 /* No plan outlives this, so the next one finds nothing in memory. True if it wrote the file anew. */
@@ -175,48 +107,6 @@ TEST(the_files_used_longest_ago_make_room)
     assert_true(loads(some_key) && loads((program_key){3, 4}));
 }
 
-TEST(what_others_can_write_is_not_trusted)
-{
-    char path[PATH_MAX];
-    store(some_key);
-    assert_int_equal(count_files("*", path), 1);
-    static const mode_t others[] = {S_IWGRP, S_IWOTH};
-    for (int i = 0; i < COUNT_OF(others); i++) {
-        assert_int_equal(chmod(folder, S_IRWXU | others[i]), 0);
-        store((program_key){3, 4});
-        assert_false(loads(some_key) || disk_cache_is_writable());
-        assert_int_equal(chmod(folder, S_IRWXU) || chmod(path, S_IRUSR | others[i]), 0);
-        assert_false(loads(some_key));
-        assert_int_equal(chmod(path, S_IRUSR), 0);
-        assert_true(loads(some_key));
-    }
-    assert_int_equal(count_files("*", NULL), 1);
-}
-
-TEST(the_environment_moves_the_directory_or_turns_it_off)
-{
-    if (!in_new_process("true"))
-        return;
-    setenv("HOME", in_folder("home"), 1);
-    setenv("XDG_CACHE_HOME", in_folder("xdg"), 1);
-    setenv("LIBFFT_CACHE_DIR", "", 1);
-    store(some_key);
-    assert_false(loads(some_key) || disk_cache_is_writable());
-    assert_int_equal(count_files("*", NULL), 0);
-
-    setenv("LIBFFT_CACHE_DIR", in_folder("not/there/yet"), 1);
-    store(some_key);
-    assert_int_equal(count_files("not/there/yet/*", NULL), 1);
-    unsetenv("LIBFFT_CACHE_DIR");
-    store(some_key);
-    assert_int_equal(count_files("xdg/libfft/*", NULL), 1);
-    setenv("XDG_CACHE_HOME", "relative", 1);
-    store(some_key);
-    assert_int_equal(count_files("home/.cache/libfft/*", NULL), 1);
-    unsetenv("HOME");
-    assert_false(loads(some_key) || disk_cache_is_writable());
-}
-
 static program_cache *open_cache(const opencl_device **device)
 {
     cl_context context;
@@ -276,8 +166,6 @@ TEST(a_failed_build_gives_its_log_and_is_not_kept)
     program_cache_close(cache);
 }
 
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, make_folder, remove_folder)
-
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -285,8 +173,6 @@ int main(int argc, char **argv)
         IN_FOLDER(every_byte_of_a_file_is_checked),
         IN_FOLDER(the_key_covers_source_options_device_and_driver),
         IN_FOLDER(the_files_used_longest_ago_make_room),
-        IN_FOLDER(what_others_can_write_is_not_trusted),
-        IN_FOLDER(the_environment_moves_the_directory_or_turns_it_off),
         IN_FOLDER(memory_serves_while_anyone_has_the_cache_open),
         IN_FOLDER(a_binary_that_the_driver_refuses_is_rebuilt),
         IN_FOLDER(a_failed_build_gives_its_log_and_is_not_kept),

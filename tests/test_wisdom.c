@@ -1,6 +1,7 @@
-/* Wisdom's keys and files, with no device. samples/wisdom-v1.txt must stay as it is, and always open whole. */
+/* Wisdom's keys and files, with no device. samples/wisdom-v1.txt must stay as it is, and always open whole.
+ */
 #include "libfft/opencl/wisdom.h"
-#include "tests/support.h"
+#include "tests/support_folder.h"
 
 #include <libfft/wisdom.h>
 #include <limits.h>
@@ -12,19 +13,9 @@
 #include <unistd.h>
 
 #define NO_ENTRIES "libfft wisdom 1\nend 0\n"
-enum { TEXT_BYTES = 1 << 14, THREADS = 4, ENTRIES_EACH = 5 };
+enum { THREADS = 4, ENTRIES_EACH = 5 };
 
 static char path[] = "wisdom-XXXXXX", sample_text[TEXT_BYTES];
-
-static const char *contents(const char *name)
-{
-    static char text[TEXT_BYTES];
-    FILE *file = fopen(name, "r");
-    assert_non_null(file);
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    fclose(file);
-    return text;
-}
 
 static void save(const char *text, size_t bytes)
 {
@@ -122,6 +113,7 @@ TEST(refusals_name_their_cause)
     assert_refused(fft_wisdom_import("no/such/file"), FFT_ERROR_IO, "cannot read no/such/file");
     assert_refused(fft_wisdom_export("no/such/file"), FFT_ERROR_IO, "cannot write no/such/file");
     assert_refused(fft_wisdom_export("."), FFT_ERROR_IO, "not a regular file");
+    assert_refused(fft_wisdom_export(path), FFT_ERROR_UNSUPPORTED, "version 2");
     assert_int_equal(chmod(path, S_IRUSR), 0);
     assert_refused(fft_wisdom_export(path), FFT_ERROR_IO, "read-only");
     assert_string_equal(contents(path), newer);
@@ -177,10 +169,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_variable_never_overwrites_what_it_cannot_read),
         cmocka_unit_test(threads_lose_no_entry),
     };
-    const char *root = getenv("srcdir");
-    char sample_path[PATH_MAX];
-    snprintf(sample_path, sizeof sample_path, "%s/tests/samples/wisdom-v1.txt", root ? root : ".");
-    snprintf(sample_text, sizeof sample_text, "%s", contents(sample_path));
+    snprintf(sample_text, sizeof sample_text, "%s", contents(sample_path("wisdom-v1.txt")));
     close(mkstemp(path));
     int has_failed = RUN_TESTS(tests, argc, argv);
     unlink(path);

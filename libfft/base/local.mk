@@ -2,6 +2,8 @@
 libfft_libcore_la_SOURCES += \
     libfft/base/arena.c \
     libfft/base/arena.h \
+    libfft/base/draft.c \
+    libfft/base/draft.h \
     libfft/base/error.c \
     libfft/base/error.h \
     libfft/base/format.h \

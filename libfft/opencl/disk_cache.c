@@ -1,14 +1,16 @@
 /* The directory of compiled programs. A file is a header and the driver's binary; it is named by its key,
- * and its modification time is that of its latest use. Processes share it without locks. */
+ * and its modification time is that of its latest use. */
 #include "libfft/opencl/disk_cache.h"
 
+#include "libfft/base/draft.h"
 #include "libfft/base/error.h"
 #include "libfft/base/integer.h"
+#include "libfft/opencl/cache_directory.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,67 +51,19 @@ static void name_file(char name[NAME_BYTES], program_key key)
     snprintf(name, NAME_BYTES, "%016" PRIx64 "%016" PRIx64 SUFFIX, key.high, key.low);
 }
 
-/* Also true of a draft that a killed writer left. */
+/* Also true of a draft. */
 static bool is_our_name(const char *name)
 {
     return strspn(name, "0123456789abcdef") == KEY_DIGITS &&
            strncmp(name + KEY_DIGITS, SUFFIX, strlen(SUFFIX)) == 0;
 }
 
-static bool find_directory(char path[PATH_MAX])
-{
-    const char *chosen = secure_getenv("LIBFFT_CACHE_DIR");
-    const char *caches = secure_getenv("XDG_CACHE_HOME");
-    const char *home = secure_getenv("HOME");
-    int length = 0;
-    if (chosen)
-        length = snprintf(path, PATH_MAX, "%s", chosen);
-    else if (caches && caches[0] == '/')
-        length = snprintf(path, PATH_MAX, "%s/libfft", caches);
-    else if (home && home[0] == '/')
-        length = snprintf(path, PATH_MAX, "%s/.cache/libfft", home);
-    return length > 0 && length < PATH_MAX;
-}
-
-static void make_directories(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-    mkdir(path, S_IRWXU);
-}
-
-/* The binaries get run, so nobody but this user and root may have been able to write them. */
-static bool is_trusted(int descriptor, struct stat *facts)
-{
-    return fstat(descriptor, facts) == 0 && (facts->st_uid == geteuid() || facts->st_uid == 0) &&
-           !(facts->st_mode & (S_IWGRP | S_IWOTH));
-}
-
-/* Files are reached through the descriptor, so the directory that was checked is the one used. Or -1. */
-static int open_directory(bool create)
-{
-    char path[PATH_MAX];
-    if (!find_directory(path))
-        return -1;
-    if (create)
-        make_directories(path);
-    int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    struct stat facts;
-    if (directory < 0 || is_trusted(directory, &facts))
-        return directory;
-    trace("not using the cache %s, which other users can write to", path);
-    close(directory);
-    return -1;
-}
-
 static void *read_binary(int file, program_key key, size_t *bytes)
 {
     struct stat facts;
     file_header found;
-    if (!is_trusted(file, &facts) || facts.st_size <= (off_t)sizeof found || facts.st_size > DISK_CACHE_BYTES)
+    if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode) || !is_trusted(&facts) ||
+        facts.st_size <= (off_t)sizeof found || facts.st_size > DISK_CACHE_BYTES)
         return NULL;
     *bytes = (size_t)facts.st_size - sizeof found;
     void *binary = malloc(*bytes);
@@ -125,12 +79,15 @@ static void *read_binary(int file, program_key key, size_t *bytes)
 
 void *disk_cache_load(program_key key, size_t *bytes)
 {
-    int directory = open_directory(false);
+    int directory = cache_directory_open(false);
     if (directory < 0)
         return NULL;
     char name[NAME_BYTES];
     name_file(name, key);
     int file = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0 && errno != ENOENT)
+        trace("ignoring the cache file %s: %s", name,
+              errno == ELOOP ? "it is a symbolic link" : strerror(errno));
     close(directory);
     if (file < 0)
         return NULL;
@@ -145,10 +102,12 @@ void *disk_cache_load(program_key key, size_t *bytes)
 
 bool disk_cache_is_writable(void)
 {
-    int directory = open_directory(true);
+    int directory = cache_directory_open(true);
     if (directory < 0)
         return false;
-    bool writable = faccessat(directory, ".", W_OK, 0) == 0;
+    bool writable = faccessat(directory, ".", W_OK, AT_EACCESS) == 0;
+    if (!writable)
+        trace("not adding to the cache: %m");
     close(directory);
     return writable;
 }
@@ -179,6 +138,8 @@ static void remove_oldest(int directory)
     for (int i = 0; i < entry_count; i++) {
         const char *name = entries[i]->d_name;
         struct stat facts;
+        if (is_our_name(name) && strcmp(name + KEY_DIGITS, SUFFIX DRAFT_SUFFIX) == 0)
+            draft_remove_abandoned(directory, name);
         if (files && is_our_name(name) && strlen(name) < NAME_BYTES &&
             fstatat(directory, name, &facts, AT_SYMLINK_NOFOLLOW) == 0) {
             files[count] = (listed_file){.used = facts.st_mtim, .bytes = facts.st_size};
@@ -198,32 +159,30 @@ static void remove_oldest(int directory)
     free(entries);
 }
 
-/* Renaming a draft shows readers all or nothing. No fsync: the checksum catches what a crash loses. */
-static void write_binary(int directory, program_key key, const void *binary, size_t bytes)
+/* Whoever else holds the draft is writing the same, so there is no waiting. Nor need it be durable: the
+ * checksum catches what a crash loses. */
+static bool write_binary(int directory, program_key key, const void *binary, size_t bytes)
 {
     char name[NAME_BYTES];
-    char draft[2 * NAME_BYTES];
     name_file(name, key);
-    snprintf(draft, sizeof draft, "%s.%d", name, (int)gettid());
-    unlinkat(directory, draft, 0);
-    int file = openat(directory, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    if (file < 0)
-        return;
+    draft d;
+    if (!draft_open(&d, directory, name, S_IRUSR | S_IWUSR, 0))
+        return false;
     file_header header = header_for(key, binary, bytes);
-    struct iovec parts[] = {{&header, sizeof header}, {(void *)binary, bytes}};
-    bool written = writev(file, parts, COUNT_OF(parts)) == (ssize_t)(sizeof header + bytes);
-    if (close(file) != 0 || !written || renameat(directory, draft, directory, name) != 0)
-        unlinkat(directory, draft, 0);
+    draft_write(&d, &header, sizeof header);
+    draft_write(&d, binary, bytes);
+    return draft_commit(&d, false);
 }
 
 void disk_cache_store(program_key key, const void *binary, size_t bytes)
 {
     if (bytes > DISK_CACHE_BYTES - sizeof(file_header))
         return;
-    int directory = open_directory(true);
+    int directory = cache_directory_open(true);
     if (directory < 0)
         return;
-    write_binary(directory, key, binary, bytes);
+    if (!write_binary(directory, key, binary, bytes))
+        trace("not adding to the cache: %m");
     remove_oldest(directory);
     close(directory);
 }

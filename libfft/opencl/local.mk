@@ -1,5 +1,7 @@
 # Devices, compiling, caches, launches and transfers.
 libfft_libcore_la_SOURCES += \
+    libfft/opencl/cache_directory.c \
+    libfft/opencl/cache_directory.h \
     libfft/opencl/chunks.c libfft/opencl/chunks.h \
     libfft/opencl/conveyor.c libfft/opencl/conveyor.h \
     libfft/opencl/device_plan.c libfft/opencl/device_plan.h \

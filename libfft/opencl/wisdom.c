@@ -126,25 +126,30 @@ static fft_status learn_from(const char *path)
     return status;
 }
 
-/* Reads $LIBFFT_WISDOM, which other processes may have added to. Returns it if writing it loses nothing. */
-static const char *catch_up(void)
+static const char *shared_path(void)
 {
     const char *path = secure_getenv("LIBFFT_WISDOM");
-    if (!path || !*path)
-        return NULL;
+    return path && *path ? path : NULL;
+}
+
+/* Reads $LIBFFT_WISDOM, which other processes may have added to. True if writing it loses nothing. */
+static bool catch_up(const char *path)
+{
     struct stat facts;
-    bool is_new = stat(path, &facts) == 0 ? facts.st_size == 0 : errno == ENOENT;
+    bool is_new = stat(path, &facts) == 0 ? S_ISREG(facts.st_mode) && facts.st_size == 0 : errno == ENOENT;
     if (is_new || learn_from(path) == FFT_OK)
-        return path;
+        return true;
     trace("leaving LIBFFT_WISDOM alone: %s", error_message());
-    return NULL;
+    return false;
 }
 
 wisdom_entry *wisdom_recall(const wisdom_key *key)
 {
     wisdom_entry *found = NULL, **end = &found;
+    const char *path = shared_path();
     pthread_mutex_lock(&lock);
-    catch_up();
+    if (path)
+        catch_up(path);
     for (const wisdom_entry *entry = known; entry; entry = entry->next)
         if (strcmp(entry->key, key->chars) == 0 && wisdom_append(&end, "", entry->winner) != FFT_OK)
             break;
@@ -157,10 +162,18 @@ void wisdom_remember(const wisdom_key *key, recipe winner)
     wisdom_entry *entry = NULL, **end = &entry;
     if (wisdom_append(&end, key->chars, winner) != FFT_OK)
         return;
+    const char *path = shared_path();
     pthread_mutex_lock(&lock);
-    const char *path = catch_up();
+    /* The draft comes first, so that nobody adds an entry between our reading and our writing. */
+    draft d;
+    fft_status status = path ? wisdom_begin_writing(&d, path) : FFT_OK;
+    bool has_draft = path && status == FFT_OK, may_write = has_draft && catch_up(path);
     learn(entry);
-    if (path && wisdom_write(known, path) != FFT_OK)
+    if (may_write)
+        status = wisdom_finish_writing(&d, known);
+    else if (has_draft)
+        draft_discard(&d);
+    if (status != FFT_OK)
         trace("not updating LIBFFT_WISDOM: %s", error_message());
     pthread_mutex_unlock(&lock);
 }

@@ -5,6 +5,7 @@
 #include "libfft/base/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@
 #define HEADING "libfft wisdom "
 #define ENDING "end "
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-enum { FORMAT_VERSION = 1, MAX_LINE_BYTES = WISDOM_KEY_BYTES + 256 };
+enum { FORMAT_VERSION = 1, MAX_LINE_BYTES = WISDOM_KEY_BYTES + 256, PATIENCE_MS = 3000, MAX_LINKS = 40 };
 
 fft_status wisdom_append(wisdom_entry ***end, const char *key, recipe winner)
 {
@@ -139,13 +140,29 @@ static fft_status read_lines(reader *r, FILE *file)
     return status;
 }
 
+/* Anything else, such as a FIFO, could keep a plan waiting for ever. */
+static fft_status open_regular(FILE **file, const char *path)
+{
+    struct stat facts;
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (descriptor < 0)
+        return FAIL(FFT_ERROR_IO, "cannot read %s: %m", path);
+    bool is_regular = fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
+    if (is_regular && (*file = fdopen(descriptor, "r")))
+        return FFT_OK;
+    error_record("cannot read %s: %s", path, is_regular ? strerror(errno) : "it is not a regular file");
+    close(descriptor);
+    return FFT_ERROR_IO;
+}
+
 fft_status wisdom_read(wisdom_entry **list, const char *path)
 {
     *list = NULL;
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return FAIL(FFT_ERROR_IO, "cannot read %s: %m", path);
-    fft_status status = read_lines(&(reader){.path = path, .end = list}, file);
+    FILE *file = NULL;
+    fft_status status = open_regular(&file, path);
+    if (status != FFT_OK)
+        return status;
+    status = read_lines(&(reader){.path = path, .end = list}, file);
     fclose(file);
     if (status != FFT_OK) {
         wisdom_free(*list);
@@ -154,51 +171,78 @@ fft_status wisdom_read(wisdom_entry **list, const char *path)
     return status;
 }
 
-static bool write_lines(const wisdom_entry *list, FILE *file)
+/* Renaming would replace a link, and not the file that it names, which need not exist yet. */
+static bool follow_links(char target[PATH_MAX], const char *path)
 {
-    long count = 0;
-    fprintf(file, HEADING "%d\n", FORMAT_VERSION);
-    for (; list; list = list->next, count++) {
-        const recipe *r = &list->winner;
-        char line[MAX_LINE_BYTES];
-        snprintf(line, sizeof line, "%s\t%" PRIu64 "\t%" PRIu64 "\t%016" PRIx64 "\t%" PRIu64, list->key,
-                 r->doubt_percent, r->seed, r->fingerprint, r->nanoseconds);
-        fprintf(file, "%s\t%016" PRIx64 "\n", line, (uint64_t)XXH64(line, strlen(line), 0));
+    char link[PATH_MAX];
+    bool fits = snprintf(target, PATH_MAX, "%s", path) < PATH_MAX;
+    for (int count = 0; fits && count < MAX_LINKS; count++) {
+        ssize_t length = readlink(target, link, sizeof link);
+        if (length <= 0)
+            return true;
+        const char *slash = strrchr(target, '/');
+        int kept = slash && link[0] != '/' ? (int)(slash + 1 - target) : 0;
+        fits = snprintf(target + kept, PATH_MAX - kept, "%.*s", (int)length, link) < PATH_MAX - kept;
     }
-    fprintf(file, ENDING "%ld\n", count);
-    return fflush(file) == 0 && !ferror(file) && fsync(fileno(file)) == 0;
+    errno = fits ? ELOOP : ENAMETOOLONG;
+    return false;
 }
 
-/* Renaming a draft shows readers all or nothing. `old` is NULL for a new file. */
-static fft_status replace_file(const wisdom_entry *list, const char *path, const struct stat *old)
+static fft_status refuse_writing(const char *path)
 {
-    char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%s.%d.draft", path, (int)gettid());
-    unlink(draft);
-    FILE *file = fopen(draft, "wxe");
-    if (!file)
-        return FAIL(FFT_ERROR_IO, "cannot write %s: %m", path);
-    if (old)
-        fchmod(fileno(file), old->st_mode & ACCESSPERMS);
-    bool is_written = write_lines(list, file);
-    if (fclose(file) == 0 && is_written && rename(draft, path) == 0)
-        return FFT_OK;
-    fft_status status = FAIL(FFT_ERROR_IO, "cannot write %s: %m", path);
-    unlink(draft);
-    return status;
+    return FAIL(FFT_ERROR_IO, "cannot write %s: %s", path,
+                errno == EBUSY ? "another process is writing it" : strerror(errno));
+}
+
+fft_status wisdom_begin_writing(draft *d, const char *path)
+{
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return refuse_writing(path);
+    /* A rename would heed neither. */
+    if (exists && !S_ISREG(old.st_mode))
+        return FAIL(FFT_ERROR_IO, "cannot write %s: it is not a regular file", path);
+    if (exists && (!(old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || eaccess(path, W_OK) != 0))
+        return FAIL(FFT_ERROR_IO, "cannot write %s: it is read-only", path);
+    char target[PATH_MAX];
+    mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
+    if (!follow_links(target, path) || !draft_open(d, AT_FDCWD, target, mode, PATIENCE_MS))
+        return refuse_writing(path);
+    if (exists)
+        fchmod(d->descriptor, mode); /* whatever the umask */
+    return FFT_OK;
+}
+
+fft_status wisdom_finish_writing(draft *d, const wisdom_entry *list)
+{
+    char line[MAX_LINE_BYTES];
+    long count = 0;
+    draft_write(d, line, snprintf(line, sizeof line, HEADING "%d\n", FORMAT_VERSION));
+    for (; list; list = list->next, count++) {
+        const recipe *r = &list->winner;
+        int length = snprintf(line, sizeof line, "%s\t%" PRIu64 "\t%" PRIu64 "\t%016" PRIx64 "\t%" PRIu64,
+                              list->key, r->doubt_percent, r->seed, r->fingerprint, r->nanoseconds);
+        uint64_t checksum = XXH64(line, length, 0);
+        length += snprintf(line + length, sizeof line - length, "\t%016" PRIx64 "\n", checksum);
+        draft_write(d, line, length);
+    }
+    draft_write(d, line, snprintf(line, sizeof line, ENDING "%ld\n", count));
+    return draft_commit(d, true) ? FFT_OK : refuse_writing(d->target);
 }
 
 fft_status wisdom_write(const wisdom_entry *list, const char *path)
 {
-    char target[PATH_MAX];
-    struct stat old;
-    if (!realpath(path, target) || stat(target, &old) != 0)
-        return errno == ENOENT ? replace_file(list, path, NULL)
-                               : FAIL(FFT_ERROR_IO, "cannot write %s: %m", path);
-    /* A rename would heed neither. */
-    if (!S_ISREG(old.st_mode))
-        return FAIL(FFT_ERROR_IO, "cannot write %s: it is not a regular file", path);
-    if (!(old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(target, W_OK) != 0)
-        return FAIL(FFT_ERROR_IO, "cannot write %s: it is read-only", path);
-    return replace_file(list, target, &old);
+    draft d;
+    fft_status status = wisdom_begin_writing(&d, path);
+    if (status != FFT_OK)
+        return status;
+    wisdom_entry *old = NULL;
+    if (access(path, R_OK) == 0)
+        status = wisdom_read(&old, path);
+    wisdom_free(old);
+    if (status != FFT_ERROR_UNSUPPORTED)
+        return wisdom_finish_writing(&d, list);
+    draft_discard(&d);
+    return FAIL(status, "%s, so it will not replace it", error_message());
 }

@@ -2,6 +2,8 @@
 #ifndef LIBFFT_OPENCL_WISDOM_FILE_H
 #define LIBFFT_OPENCL_WISDOM_FILE_H
 
+#include "libfft/base/draft.h"
+
 #include <libfft/fft.h>
 
 enum { WISDOM_KEY_BYTES = 6144 };
@@ -25,6 +27,12 @@ void wisdom_free(wisdom_entry *list);
 
 /* On failure *list is NULL. */
 fft_status wisdom_read(wisdom_entry **list, const char *path);
+
+/* Both steps below, unless the file is of a newer format. */
 fft_status wisdom_write(const wisdom_entry *list, const char *path);
+
+/* From the beginning until the finish, or draft_discard, no other process writes the file. */
+fft_status wisdom_begin_writing(draft *d, const char *path);
+fft_status wisdom_finish_writing(draft *d, const wisdom_entry *list);
 
 #endif
