@@ -16,7 +16,7 @@ examples_spectrogram_SOURCES = \
     examples/audio/spectra.c \
     examples/audio/spectra.h
 examples_spectrogram_LDADD = $(example_libraries) $(SNDFILE_LIBS)
-examples_synthesize_LDADD = $(SNDFILE_LIBS) -lm
+examples_synthesize_LDADD = examples/liboutput.la $(SNDFILE_LIBS) -lm
 endif
 
 TESTS += tests/hello.sh tests/spectrogram.sh
@@ -37,19 +37,24 @@ packages-for-demo:
 .PHONY: demo packages-for-demo
 CLEANFILES += demo.wav spectrogram.png
 
-# What the programs below share.
+# What the programs below share. The tools in measurements/ write their files in the same way.
+noinst_LTLIBRARIES += examples/liboutput.la
+examples_liboutput_la_SOURCES = examples/support/output.c examples/support/output.h
+json_files = examples/support/json_file.c examples/support/json_file.h
+
 noinst_LTLIBRARIES += examples/libsupport.la
 examples_libsupport_la_SOURCES = \
     examples/support/check.c examples/support/check.h \
     examples/support/device.c examples/support/device.h \
     examples/support/options.c examples/support/options.h \
     examples/support/timing.c examples/support/timing.h
+examples_libsupport_la_LIBADD = examples/liboutput.la
 example_libraries = examples/libsupport.la libfft.la $(OPENCL_LIBS) -lm
 
 if HAVE_JANSSON
 AM_CPPFLAGS += $(JANSSON_CFLAGS)
 noinst_LTLIBRARIES += examples/libresults.la
-examples_libresults_la_SOURCES = examples/support/results.c examples/support/results.h
+examples_libresults_la_SOURCES = examples/support/results.c examples/support/results.h $(json_files)
 json_libraries = examples/libresults.la $(JANSSON_LIBS)
 endif
 # Kept apart, since it needs $(PNG_LIBS): a program adds it to its own sources.

@@ -79,10 +79,9 @@ static bool analyse(const struct request *request, const struct recording *recor
     bool ok = spectra_compute(&spectra, recording, request->frame_size);
     if (ok) {
         print_tones(&spectra, request->tones);
-        ok = picture_draw(&spectra, basename(request->input), request->output);
-    }
-    if (ok)
+        picture_draw(&spectra, basename(request->input), request->output);
         printf("Drew %s\n", request->output);
+    }
     free(spectra.values);
     return ok;
 }

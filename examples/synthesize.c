@@ -1,4 +1,6 @@
 /* Writes a sound file of known tones, for the demonstration and for the spectrogram's test. */
+#include "examples/support/output.h"
+
 #include <err.h>
 #include <math.h>
 #include <sndfile.h>
@@ -67,9 +69,12 @@ int main(int argc, char **argv)
             samples[i * info.channels + t % info.channels] += tone_at(tone, (double)i / info.samplerate);
     }
 
-    SNDFILE *file = sf_open(argv[1], SFM_WRITE, &info);
+    SNDFILE *file = sf_open_fd(fileno(output_open(argv[1])), SFM_WRITE, &info, SF_FALSE);
     if (!file || sf_writef_double(file, samples, length) != length)
         errx(EXIT_FAILURE, "cannot write %s: %s", argv[1], sf_strerror(file));
     free(samples);
-    return sf_close(file) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    if (sf_close(file) != 0)
+        errx(EXIT_FAILURE, "cannot write %s", argv[1]);
+    output_close();
+    return EXIT_SUCCESS;
 }

@@ -1,4 +1,5 @@
 /* fft-gen: prints the plan and the kernels for a problem, to be read or embedded in another program. */
+#include "examples/support/output.h"
 #include "libfft/base/text.h"
 #include "libfft/opencl/devices.h"
 #include "libfft/plan/schedule.h"
@@ -8,6 +9,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -127,21 +129,10 @@ static void print_plan(FILE *to, const settings *s, const schedule *plan)
 
 static FILE *create_file(const char *folder, const char *name)
 {
-    char *path;
-    FILE *file = NULL;
-    if (asprintf(&path, "%s/%s", folder, name) >= 0) {
-        file = fopen(path, "wb");
-        free(path);
-    }
-    if (!file)
-        quit(EXIT_FAILURE, "cannot create %s/%s: %s", folder, name, strerror(errno));
-    return file;
-}
-
-static void close_file(FILE *file, const char *folder)
-{
-    if (ferror(file) || fclose(file) != 0)
-        quit(EXIT_FAILURE, "cannot write into %s: %s", folder, strerror(errno));
+    static char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_MAX)
+        quit(EXIT_USAGE, "the folder's name is too long");
+    return output_open(path);
 }
 
 static void write_pass_file(const char *folder, int number, const char *suffix, const void *contents,
@@ -151,7 +142,7 @@ static void write_pass_file(const char *folder, int number, const char *suffix, 
     snprintf(name, sizeof name, "pass%d.%s", number, suffix);
     FILE *file = create_file(folder, name);
     fwrite(contents, 1, bytes, file);
-    close_file(file, folder);
+    output_close();
 }
 
 static void write_folder(const settings *s, const schedule *plan)
@@ -160,7 +151,7 @@ static void write_folder(const settings *s, const schedule *plan)
         quit(EXIT_FAILURE, "cannot create %s: %s", s->folder, strerror(errno));
     FILE *file = create_file(s->folder, "plan.txt");
     print_plan(file, s, plan);
-    close_file(file, s->folder);
+    output_close();
     for (int i = 0; i < plan->launch_count && !s->plan_only; i++) {
         const launch *l = &plan->launches[i];
         write_pass_file(s->folder, i + 1, "cl", l->source, strlen(l->source));

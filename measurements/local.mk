@@ -7,7 +7,7 @@ EXTRA_DIST += measurements/scaling/model.jq measurements/scaling/projection.gp m
 
 bin_PROGRAMS += measurements/fft-gen
 measurements_fft_gen_SOURCES = measurements/gen.c measurements/tool.c measurements/tool.h
-measurements_fft_gen_LDADD = libfft/libcore.la
+measurements_fft_gen_LDADD = examples/liboutput.la libfft/libcore.la
 
 # FFTW is the reference, so there is no benchmark without it.
 if HAVE_FFTW
@@ -61,9 +61,11 @@ measurements_libmeasure_la_SOURCES = \
     measurements/suite_file.c \
     measurements/timing.c measurements/timing.h \
     measurements/wave.c measurements/wave.h \
-    measurements/workspace.c measurements/workspace.h
+    measurements/workspace.c measurements/workspace.h \
+    $(json_files)
 measurements_libmeasure_la_CPPFLAGS = $(AM_CPPFLAGS) $(CUFFT_CFLAGS) $(VKFFT_CFLAGS) $(CLFFT_CFLAGS)
-measurements_libmeasure_la_LIBADD = -lfftw3l_threads $(FFTWL_LIBS) $(JANSSON_LIBS) $(CUFFT_LIBS) $(CLFFT_LIBS)
+measurements_libmeasure_la_LIBADD = examples/liboutput.la \
+    -lfftw3l_threads $(FFTWL_LIBS) $(JANSSON_LIBS) $(CUFFT_LIBS) $(CLFFT_LIBS)
 
 if HAVE_MPI
 noinst_PROGRAMS += measurements/fft-mpi-bench
@@ -100,7 +102,10 @@ endif
 endif
 
 # The report. Its results go into the sources, in a folder that is named after the device unless MACHINE is set.
-report_folder = "$(srcdir)/measurements/results/$(or $(MACHINE),$$(measurements/fft-report $(REPORT_FLAGS) --machine))"
+# That name reaches the shell through the environment, unexpanded, so it may hold any character.
+unexport MACHINE
+report-data report-examples report-figures: export machine := $(value MACHINE)
+report_folder = "$(srcdir)/measurements/results/$${machine:-$$(measurements/fft-report $(REPORT_FLAGS) --machine)}"
 report_commit = "$$(git -C $(srcdir) describe --always --dirty 2>/dev/null || echo unknown)"
 
 report: report-data
@@ -112,11 +117,11 @@ report-data: $(report_programs)
 	measurements/fft-report --suite $(srcdir)/measurements/suite.tsv --commit $(report_commit) \
 	    $(REPORT_FLAGS) $(report_folder)
 
-report-figures: $(if $(MACHINE),,$(report_programs))
+report-figures: $(if $(value MACHINE),,$(report_programs))
 	$(srcdir)/measurements/report/draw.sh $(report_folder)
 
 report-examples: all
 	$(srcdir)/measurements/report/examples.sh $(report_folder)
-EXTRA_DIST += measurements/report/examples.sh
+EXTRA_DIST += measurements/report/examples.sh measurements/replace.sh
 
 .PHONY: report report-data report-examples report-figures

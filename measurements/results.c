@@ -9,8 +9,6 @@
 #include <string.h>
 #include <time.h>
 
-static const char format_name[] = "libfft results";
-
 static const char *const outcome_words[] = {[OUTCOME_REFUSED] = "refused",
                                             [OUTCOME_FAILED] = "failed",
                                             [OUTCOME_WRONG] = "wrong",
@@ -31,7 +29,7 @@ static json_t *pack(const char *format, ...)
 void results_set(json_t *object, const char *name, json_t *value)
 {
     if (json_object_set_new(object, name, value) != 0)
-        quit(EXIT_FAILURE, "cannot express the %s in JSON, which takes only UTF-8 and finite numbers", name);
+        quit(EXIT_FAILURE, "cannot express the %s in JSON, which takes only finite numbers", name);
 }
 
 static json_t *append(json_t *object, const char *name, json_t *value)
@@ -49,7 +47,7 @@ static json_t *host_processor(void)
         continue;
     if (facts)
         fclose(facts);
-    return pack("{ss ss si}", "vendor", "Host", "name", name, "processors", processor_count());
+    return pack("{ss so si}", "vendor", "Host", "name", json_text(name), "processors", processor_count());
 }
 
 json_t *results_device(const opencl_device *device)
@@ -58,7 +56,8 @@ json_t *results_device(const opencl_device *device)
         return host_processor();
     char vendor[256] = "";
     clGetDeviceInfo(device->id, CL_DEVICE_VENDOR, sizeof vendor - 1, vendor, NULL);
-    return pack("{ss ss ss}", "vendor", vendor, "name", device->name, "driver", device->driver);
+    return pack("{so so so}", "vendor", json_text(vendor), "name", json_text(device->name), "driver",
+                json_text(device->driver));
 }
 
 json_t *results_new(const rig *on, const timing_method *method, const char *commit)
@@ -68,17 +67,17 @@ json_t *results_new(const rig *on, const timing_method *method, const char *comm
     strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
     json_t *versions = pack("{ss}", "compiler", __VERSION__);
     for (const contender *const *who = all_contenders; *who; who++)
-        results_set(versions, (*who)->name, json_string((*who)->version()));
+        results_set(versions, (*who)->name, json_text((*who)->version()));
     json_t *settings =
         pack("{si sf si ss ss}", "rounds", method->rounds, "round_seconds", method->round_seconds, "threads",
              on->options.threads, "effort", on->options.effort == FFT_EFFORT_MEASURE ? "measure" : "estimate",
              "algorithm", on->options.algorithm == FFT_ALGORITHM_BEST ? "best" : "contiguous");
     if (on->options.device_memory_limit > 0)
         results_set(settings, "memory_limit", json_integer((json_int_t)on->options.device_memory_limit));
-    return pack("{ss si sb ss ss so so so so s[]}", "format", format_name, "version", RESULTS_VERSION,
-                "finished", false, "date", date, "commit", commit ? commit : "unknown", "device",
-                results_device(on->device), "host", host_processor(), "versions", versions, "settings",
-                settings, "sections");
+    return pack("{ss si sb ss so so so so so s[]}", "format", TOOL_RESULTS_FORMAT, "version",
+                TOOL_RESULTS_VERSION, "finished", false, "date", date, "commit",
+                json_text(commit ? commit : "unknown"), "device", results_device(on->device), "host",
+                host_processor(), "versions", versions, "settings", settings, "sections");
 }
 
 json_t *results_add_section(json_t *file, const char *id, const char *title)
@@ -98,7 +97,7 @@ json_t *results_add(json_t *section, const contender *who, const fft_problem *re
         pack("{ss sb ss ss}", "contender", who ? who->name : "copy", "is_libfft", who && who->is_libfft,
              "problem", notation_of(request).chars, "outcome", outcome_words[m->outcome]);
     if (m->outcome != OUTCOME_TIMED) {
-        results_set(result, "reason", json_string(m->reason));
+        results_set(result, "reason", json_text(m->reason));
         return append(section, "results", result);
     }
     results_set(result, "seconds", results_timing(m->time));
@@ -111,28 +110,27 @@ json_t *results_add(json_t *section, const contender *who, const fft_problem *re
     }
     if (m->worst_error > 0) {
         results_set(result, "worst_error", json_real(m->worst_error));
-        results_set(result, "plan", json_string(m->plan));
+        results_set(result, "plan", json_text(m->plan));
     }
     return append(section, "results", result);
 }
 
 void results_place_in_suite(json_t *result, const char *group, const measurement *m, const measurement *copy)
 {
-    results_set(result, "group", json_string(group));
+    results_set(result, "group", json_text(group));
     if (m->outcome == OUTCOME_TIMED && copy->outcome == OUTCOME_TIMED)
         results_set(result, "copies", json_real(m->time.median / copy->time.median));
 }
 
-static void write_json(FILE *to, const void *file)
+void require_writable(const char *path)
 {
-    if (json_dumpf(file, to, JSON_INDENT(1) | JSON_REAL_PRECISION(7)) != 0)
-        quit(EXIT_FAILURE, "cannot write the results");
-    fputc('\n', to);
+    json_file_check(path, EXIT_USAGE);
 }
 
 void results_save(const json_t *file, const char *path)
 {
-    replace_file(path, write_json, file);
+    enum { DIGITS = 7 };
+    json_file_save(path, file, DIGITS);
 }
 
 void results_finish(json_t *file, const char *path)
@@ -185,11 +183,11 @@ json_t *results_load(const char *path)
     if (!file)
         quit(EXIT_USAGE, "%s is not JSON in UTF-8 without a byte order mark: line %d: %s", path, error.line,
              error.text);
-    if (strcmp(text_in(file, "format"), format_name) != 0)
+    if (strcmp(text_in(file, "format"), TOOL_RESULTS_FORMAT) != 0)
         quit(EXIT_USAGE, "%s does not hold results of fft-bench or fft-report", path);
-    if (number_in(file, "version") != RESULTS_VERSION)
+    if (number_in(file, "version") != TOOL_RESULTS_VERSION)
         quit(EXIT_USAGE, "%s has version %g of the format, and this release reads version %d", path,
-             number_in(file, "version"), RESULTS_VERSION);
+             number_in(file, "version"), TOOL_RESULTS_VERSION);
     size_t i, k;
     json_array_foreach(json_object_get(file, "sections"), i, section)
     {

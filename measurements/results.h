@@ -3,13 +3,8 @@
 #ifndef MEASUREMENTS_RESULTS_H
 #define MEASUREMENTS_RESULTS_H
 
+#include "examples/support/json_file.h"
 #include "measurements/measure.h"
-
-#include <jansson.h>
-
-/* Stored results must open in every later release. Adding a member keeps the version; anything else raises
- * it, and results_load then converts the older files. */
-enum { RESULTS_VERSION = 1 };
 
 #define SUITE_SECTION "suite"
 
@@ -30,6 +25,8 @@ json_t *results_timing(timing t);
 /* The host's processor for NULL. */
 json_t *results_device(const opencl_device *device);
 
+/* Finds out before a long measurement whether saving will work. */
+void require_writable(const char *path);
 void results_save(const json_t *file, const char *path);
 
 /* Marks the file as finished, saves it unless `path` is NULL, and frees it. */

@@ -5,10 +5,12 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_FILE_BYTES = 1 << 20, MAX_CELLS = 64 };
+#define VERSION_LINE "libfft suite "
+enum { FORMAT_VERSION = 1, MAX_FILE_BYTES = 1 << 20, MAX_CELLS = 64 };
 enum { GROUP, PRECISION, KIND, SHAPE, BATCH, COLUMN_COUNT };
 static const char *const column_names[COLUMN_COUNT] = {"group", "precision", "kind", "shape", "batch"};
 
@@ -98,6 +100,14 @@ static fft_status read_table(arena *memory, void *context)
         return FAIL(FFT_ERROR_ARGUMENT, "it is UTF-16 or binary: save it as UTF-8 text");
     if (strncmp(rest, "\xEF\xBB\xBF", 3) == 0)
         rest += 3;
+
+    const char *title = rest + (*rest == '"');
+    long version = strncasecmp(title, VERSION_LINE, strlen(VERSION_LINE)) == 0
+                       ? strtol(title + strlen(VERSION_LINE), NULL, 10)
+                       : 1;
+    if (version > FORMAT_VERSION)
+        return FAIL(FFT_ERROR_ARGUMENT, "it has version %ld of the format, and this release reads version %d",
+                    version, FORMAT_VERSION);
 
     size_t rows_before = r->to->rows.count;
     for (int number = 1; *rest; number++) {

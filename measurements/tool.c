@@ -4,13 +4,10 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 void quit(int exit_status, const char *format, ...)
 {
@@ -40,36 +37,6 @@ int finish_output(int exit_status)
     if (fflush(stdout) != 0 || ferror(stdout))
         quit(EXIT_FAILURE, "cannot write the standard output");
     return exit_status;
-}
-
-static FILE *open_draft(char draft[PATH_MAX], const char *path)
-{
-    struct stat facts;
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
-        quit(EXIT_USAGE, "cannot replace %s, which is not a plain file", path);
-    if (snprintf(draft, PATH_MAX, "%s.part", path) >= PATH_MAX)
-        quit(EXIT_USAGE, "the name %.40s... is too long", path);
-    FILE *file = fopen(draft, "w");
-    if (!file)
-        quit(EXIT_USAGE, "cannot write %s: %s", path, strerror(errno));
-    return file;
-}
-
-void replace_file(const char *path, void (*write)(FILE *to, const void *contents), const void *contents)
-{
-    char draft[PATH_MAX];
-    FILE *file = open_draft(draft, path);
-    write(file, contents);
-    if (fflush(file) != 0 || ferror(file) || fsync(fileno(file)) != 0 || fclose(file) != 0 ||
-        rename(draft, path) != 0)
-        quit(EXIT_FAILURE, "cannot write %s: %s", path, strerror(errno));
-}
-
-void require_writable(const char *path)
-{
-    char draft[PATH_MAX];
-    fclose(open_draft(draft, path));
-    remove(draft);
 }
 
 int64_t option_number(const char *option, const char *value, int64_t least, int64_t most)

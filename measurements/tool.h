@@ -19,12 +19,6 @@ _Noreturn void quit_with_hint(void);
 /* Returns `exit_status`, once it is sure that the standard output was written. */
 int finish_output(int exit_status);
 
-/* Gives `path` what `write` writes, all at once: a process that is killed meanwhile leaves the old file. */
-void replace_file(const char *path, void (*write)(FILE *to, const void *contents), const void *contents);
-
-/* Finds out before a long measurement whether replace_file will work. */
-void require_writable(const char *path);
-
 int64_t option_number(const char *option, const char *value, int64_t least, int64_t most);
 
 /* A positive number of bytes, such as 4096, 1.5G or 64MiB. K, M, G and T are powers of 1024. */

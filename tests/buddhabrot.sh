@@ -39,6 +39,7 @@ shows '^Max value: [1-9][0-9]*, scale: [0-9.]+$'
 shows "Memory needed: 7.6294 MiB"
 pngtopnm buddhabrot.png >decoded
 pamfile decoded | grep -F "PGM raw, 1000 by 1000  maxval 65535"
+has_fields buddhabrot-v1.json figures.json
 jq -e '.samples == 300001 and .replayed_samples == 300001 and .samples_per_second > 0 and
     (.bands[0] | .min == 20 and .max == 100 and (.max_value * .scale | round) == 65535)' figures.json
 
@@ -89,9 +90,9 @@ fi
 # A save that fails leaves the old file, and no draft.
 expect 0 "Passes" --size 2000 --time 0.01 --check 1 --state wide --output wide.pgm
 cp wide before
-(trap '' XFSZ && ulimit -f 20000 && expect 1 "cannot save wide" --size 2000 --samples 1 --state wide)
+(trap '' XFSZ && ulimit -f 20000 && expect 1 "cannot write wide" --size 2000 --samples 1 --state wide)
 cmp wide before
-! compgen -G 'wide.??????' || fail "a draft was left"
+! compgen -G 'wide.*draft' || fail "a draft was left"
 
 # Ctrl-C keeps what was counted. The signal follows the first count, or a run would have nothing to save.
 for pause in 0.2 1 5 25; do

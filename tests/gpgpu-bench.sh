@@ -17,6 +17,7 @@ refuses() {
 
 run 0 "${bench[@]}"
 shows '^  clEnqueueCopyBuffer, 4 MiB .* GB/s'
+has_fields gpgpu-bench-v1.json "$work/saved"
 holds '.format_version == 1 and .program == "gpgpu-bench" and .device != "" and .driver != ""'
 holds '[.benchmarks[].rows | length] == [2, 2, 5, 5, 5, 5, 5, 5, 4, 4, 9, 9, 1]'
 holds 'all(.benchmarks[]; .headline.result == ([.rows[].result] | max) and .parameters != "")'

@@ -3,16 +3,11 @@
 # Runs share their tilings, because PoCL compiles each one anew.
 set -euo pipefail
 build=$PWD
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
+# shellcheck source=tests/tools_support.sh
+source "${srcdir:-.}/tests/tools_support.sh"
 cd "$work"
 # Halves the time that PoCL takes to build CLBlast's kernels. CLBlast adds no spaces around it.
 export CLBLAST_BUILD_OPTIONS=" -cl-opt-disable "
-
-fail() {
-    echo "FAILED: $1"
-    exit 1
-}
 
 # table STATUS MESSAGE ARGUMENT...
 table() {
@@ -32,6 +27,7 @@ holds() {
 # Every shape leaves its last work-groups partly empty.
 ragged=(-M "20,36" -K "4,40" -N "24,44")
 table 0 "Every product is within" "${ragged[@]}"
+has_fields matmul-table-v1.json saved
 holds '.program == "matmul-table" and ([.contenders[].name] - ["cuBLAS"] == ["CLBlast", "default", "searched"])'
 holds '[.shapes[].mkn] == ([[20, 36], [4, 40], [24, 44]] | [combinations])'
 holds 'all(.shapes[]; .tile == [4, 4, 4] and .group == [8, 1, 8])'

@@ -21,6 +21,7 @@ done
 
 # Out of place, the two arrays alone are two shares.
 run 0 on_ranks 4 "${bench[@]}" --no-peer --pencils --transposed --json "$work/results/pencils.json" 128x128x128
+has_fields mpi-v1.json "$work/results/pencils.json"
 shows '^  grid 2 x 2, a share of 4.00 MiB'
 jq --exit-status '.sections[0].results[0].peak_shares >= 2' "$work/results/pencils.json" || fail "too little memory"
 

@@ -69,6 +69,7 @@ start_server
 run 0 remote --frames 8 --timeout 60
 shows "^Uploaded 15 frames of 3x4096"
 shows "^One round trip"
+has_fields remote-v1.json "$work/results.json"
 jq -e '.program == "remote" and .frames == 8 and .error > 0 and .error <= 1e-5 and
        [.times[].name] == ["round_trip", "kernels", "batched", "stepwise"] and
        all(.times[]; 0 < .p25_ms and .p25_ms <= .median_ms and .median_ms <= .p75_ms)' "$work/results.json"

@@ -42,6 +42,7 @@ jq '.sections[] | select(.kind == "speeds") | .results[]
     NF != 2 || $1 - $2 > slack || $2 - $1 > slack { print "differs: " $0; wrong = 1 }
     END { exit wrong || NR < 60 }' || fail "the text disagrees with the JSON"
 
+has_fields report-v1.json "$json"
 holds '.version == 1 and .finished and .commit == "a \"b\"" and .settings.rounds == 3
     and ([.device.name, .device.driver, .versions.libfft, .versions.fftw] | all(length > 0))'
 holds '[.sections[].results[] | select(.kernels)] | length == 5 and all(
@@ -89,7 +90,7 @@ run 2 "${report[@]}" "$json"
 shows 'Not a directory'
 
 # compare STATUS CONTENDER FACTOR SPREAD: the stored sample against itself, with that contender's times changed.
-sample=$srcdir/tests/samples/report-v1.json
+sample=$samples/report-v1.json
 compare() {
     jq --arg who "$2" --argjson factor "$3" --argjson spread "$4" \
         '(.sections[].results[] | select(.contender == $who) | .seconds | values) |= (.median * $factor
@@ -111,9 +112,16 @@ shows '^slower +fftw-one-thread'
 
 # fft-bench's own rows pair with the report's.
 run 0 measurements/fft-bench --rounds 3 --round-ms 1 --peers none --json "$work/bench.json" '4 batch=32768'
+has_fields bench-v1.json "$work/bench.json"
 jq '.sections[0].results[1].seconds[] *= 1000' "$work/bench.json" >"$work/changed.json"
 run 1 measurements/fft-bench --compare "$json" "$work/changed.json"
 shows '^slower +suite +libfft '
+
+# Every stored sample opens whole.
+for stored in "$samples"/{bench,host-arrays,mpi,report}-v1.json; do
+    run 0 measurements/fft-bench --compare "$stored" "$stored"
+    shows "^$(jq '[.sections[].results[]] | length' "$stored") unchanged, .* 0 not measured again"
+done
 
 refuses() {
     jq "$1" "$sample" >"$work/changed.json"

@@ -98,6 +98,6 @@ expect_refusal "cannot read words.wav" words.wav
 expect_refusal "cannot read empty.wav" empty.wav
 expect_refusal "No such file" absent.wav
 expect_refusal "would overwrite" --output ./brief.wav brief.wav
-expect_refusal "could not draw" --output absent/picture.png brief.wav
+expect_refusal "cannot write absent" --output absent/picture.png brief.wav
 expect_refusal "from 32 to 65536" --frame 12x brief.wav
 expect_refusal "name one sound file"

@@ -77,6 +77,7 @@ shows '^  pinned +upload and download at once +[0-9.]+ '
 shows '^  pageable +fft_execute +[0-9.]+ '
 run 0 "${bench[@]}" --host-arrays --check-all --memory-limit 0.5MiB --peers fftw '16 batch=2^14' --json "$work/host.json"
 shows '^    pinned: every element checked'
+has_fields host-arrays-v1.json "$work/host.json"
 grep -q '"memory_limit": 524288' "$work/host.json" || fail "the limit is not recorded"
 run 2 "${bench[@]}" --memory-limit 1X 16
 shows 'number of bytes'
@@ -87,6 +88,12 @@ shows 'loaded a program from the disk cache'
 shows '^worst +[0-9.]+ +[0-9.]+ +0.000$'
 rmdir "$work/tmp"
 
+run 0 "${bench[@]}" --backend fftw --threads 1 --suite "$samples/suite-v1.tsv"
+shows '^f32 c2c 16 batch=300 '
+shows '^f64 r2c 6x10 batch=2 '
+sed '1s/1/2/' "$samples/suite-v1.tsv" >"$work/later.tsv"
+run 2 "${bench[@]}" --suite "$work/later.tsv"
+shows 'has version 2'
 printf 'group\tprecision\tkind\tshape\tbatch\na\tf32\tc2c\t16\t1\nb\tf32\tc2c\t16\n' >"$work/short.tsv"
 run 2 "${bench[@]}" --suite "$work/short.tsv"
 shows 'line 3: its batch is missing'

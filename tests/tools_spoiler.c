@@ -2,6 +2,7 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,4 +56,20 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info param_name, siz
     if (code == CL_SUCCESS && spoils("clock"))
         *(cl_ulong *)param_value *= 1000;
     return code;
+}
+
+/* Whatever the fault, $DEVICE_NAME is the name of each device, and of its vendor and driver. */
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                       void *param_value, size_t *param_value_size_ret)
+{
+    __typeof__(clGetDeviceInfo) *real = dlsym(RTLD_NEXT, __func__);
+    const char *name = getenv("DEVICE_NAME");
+    if (!name ||
+        (param_name != CL_DEVICE_NAME && param_name != CL_DEVICE_VENDOR && param_name != CL_DRIVER_VERSION))
+        return real(device, param_name, param_value_size, param_value, param_value_size_ret);
+    if (param_value_size_ret)
+        *param_value_size_ret = strlen(name) + 1;
+    bool fits =
+        !param_value || (size_t)snprintf(param_value, param_value_size, "%s", name) < param_value_size;
+    return fits ? CL_SUCCESS : CL_INVALID_VALUE;
 }

@@ -38,3 +38,14 @@ on_ranks() {
     timeout 120 mpirun --oversubscribe --allow-run-as-root --mca mpi_yield_when_idle 1 \
         --mca pml ob1 --mca btl self,vader -n "$@"
 }
+
+# has_fields SAMPLE FILE: each member of that JSON file in tests/samples/ is still written, with the same type.
+# The libraries that a build has are left out.
+samples=$(realpath -- "$(dirname -- "${BASH_SOURCE[0]}")/samples")
+has_fields() {
+    local lost
+    lost=$(jq --slurp --compact-output 'map([paths as $path | select($path[0] != "versions" or $path[1] == null)
+        | ($path | map(strings // "[]") | join(".")) + ": " + (getpath($path) | type)] | unique) | .[0] - .[1]' \
+        "$samples/$1" "$2")
+    [[ $lost == '[]' ]] || fail "$2 lacks what $1 has: $lost"
+}

@@ -15,6 +15,7 @@ holds() {
 run 0 "${workloads[@]}" --runs 4 --numbers 160000 --order 96 --picture 50x27 --samples 4
 # Known facts: 159487 is the first start that passes 2^32, and 156159 the slowest below it.
 shows "156159 takes the most steps, 382; 1 overflow 32 bits, first 159487"
+has_fields workloads-v1.json "$work/results.json"
 holds '[.workloads[].name] == ["collatz", "matmul", "tracer"]'
 holds 'all(.workloads[]; [.arms[:3][].name] == ["checked", "unchecked", "cached-binary"])'
 holds '[.workloads[].arms[3:][].name] == ["state-by-value", "state-by-pointer"]'

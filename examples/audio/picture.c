@@ -1,10 +1,12 @@
-/* Resamples the spectra onto a grid of time and logarithmic frequency, and pipes that to gnuplot. */
+/* Resamples the spectra onto a grid of time and logarithmic frequency, and has gnuplot draw that. */
 #include "examples/audio/picture.h"
+
+#include "examples/support/output.h"
 
 #include <err.h>
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 
 enum { COLUMNS = 1200, ROWS = 600, LOWEST_BIN = 3, DECIBELS_SHOWN = 80, COMMAND_NOT_FOUND = 127 };
@@ -58,15 +60,15 @@ static float render(const struct spectra *spectra, float image[ROWS][COLUMNS])
 }
 
 /* With every byte escaped, no quote, backquote or newline in a name can act as a command. */
-static void set_text(FILE *gnuplot, const char *setting, const char *prefix, const char *text)
+static void set_title(FILE *gnuplot, const char *text)
 {
-    fprintf(gnuplot, "set %s \"%s", setting, prefix);
+    fputs("set title \"", gnuplot);
     for (; *text; text++)
         fprintf(gnuplot, "\\%03o", (unsigned char)*text);
     fputs("\"\n", gnuplot);
 }
 
-static void write_script(FILE *gnuplot, const struct spectra *spectra, const char *title, const char *path)
+static void write_script(FILE *gnuplot, const struct spectra *spectra, const char *title)
 {
     static float image[ROWS][COLUMNS];
     double ceiling = 10 * ceil(render(spectra, image) / 10.0);
@@ -76,8 +78,7 @@ static void write_script(FILE *gnuplot, const struct spectra *spectra, const cha
     double dx = (span + hop) / COLUMNS, dy = log10(bin_of_row(spectra, 1) / LOWEST_BIN);
 
     fputs(style, gnuplot);
-    set_text(gnuplot, "title", "", title);
-    set_text(gnuplot, "output", *path == '/' ? "" : "./", path); /* a leading | would start a program */
+    set_title(gnuplot, title);
     fprintf(gnuplot, "set cbrange [%g:%g]\n", ceiling - DECIBELS_SHOWN, ceiling);
     fprintf(gnuplot,
             "plot '-' binary array=(%d,%d) format='%%float32' origin=(%.9e,%.9e) dx=%.9e dy=%.9e "
@@ -87,19 +88,27 @@ static void write_script(FILE *gnuplot, const struct spectra *spectra, const cha
     fwrite(image, sizeof image, 1, gnuplot);
 }
 
-bool picture_draw(const struct spectra *spectra, const char *title, const char *path)
+/* The picture comes back through a pipe, because gnuplot would not notice a full disk. */
+void picture_draw(const struct spectra *spectra, const char *title, const char *path)
 {
-    signal(SIGPIPE, SIG_IGN); /* if gnuplot stops early, its exit status says so */
-    FILE *gnuplot = popen("LC_ALL=C.UTF-8 gnuplot --default-settings", "w");
-    if (!gnuplot) {
-        warn("cannot start gnuplot");
-        return false;
-    }
-    write_script(gnuplot, spectra, title, path);
+    FILE *picture = output_open(path), *script = tmpfile();
+    if (script)
+        write_script(script, spectra, title);
+    if (!script || fflush(script) != 0 || ferror(script))
+        err(EXIT_FAILURE, "cannot write a temporary file, to draw %s", path);
+    char command[128], chunk[BUFSIZ];
+    snprintf(command, sizeof command, "LC_ALL=C.UTF-8 gnuplot --default-settings </dev/fd/%d",
+             fileno(script));
+    FILE *gnuplot = popen(command, "r");
+    if (!gnuplot)
+        err(EXIT_FAILURE, "cannot start gnuplot");
+    for (size_t bytes; (bytes = fread(chunk, 1, sizeof chunk, gnuplot)) > 0;)
+        fwrite(chunk, 1, bytes, picture);
     int status = pclose(gnuplot);
+    fclose(script);
     if (WIFEXITED(status) && WEXITSTATUS(status) == COMMAND_NOT_FOUND)
-        warnx("cannot draw %s without gnuplot: install gnuplot-nox", path);
-    else if (status != 0)
-        warnx("gnuplot could not draw %s", path);
-    return status == 0;
+        errx(EXIT_FAILURE, "cannot draw %s without gnuplot: install gnuplot-nox", path);
+    if (status != 0)
+        errx(EXIT_FAILURE, "gnuplot could not draw %s", path);
+    output_close();
 }

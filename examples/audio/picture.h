@@ -4,7 +4,7 @@
 
 #include "examples/audio/spectra.h"
 
-/* Runs gnuplot. Prints the cause and returns false if that fails. */
-bool picture_draw(const struct spectra *spectra, const char *title, const char *path);
+/* Runs gnuplot. A failure ends the program with a message. */
+void picture_draw(const struct spectra *spectra, const char *title, const char *path);
 
 #endif

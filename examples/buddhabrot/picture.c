@@ -2,10 +2,10 @@
 #include "examples/buddhabrot/picture.h"
 
 #include "examples/support/check.h"
+#include "examples/support/output.h"
 #include "examples/support/png.h"
 
 #include <endian.h>
-#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,12 +40,11 @@ static void write_netpbm(const char *path, const struct settings *settings, uint
     size_t count = counter_count(settings);
     for (size_t i = 0; i < count; i++)
         samples[i] = htobe16(samples[i]);
-    FILE *file = fopen(path, "wb");
-    if (!file ||
-        fprintf(file, "%s\n%d %d\n%d\n", settings->band_count == 1 ? "P5" : "P6", settings->width,
-                settings->height, WHITE) < 0 ||
-        fwrite(samples, sizeof *samples, count, file) != count || fclose(file) != 0)
-        err(EXIT_FAILURE, "cannot write %s", path);
+    FILE *file = output_open(path);
+    fprintf(file, "%s\n%d %d\n%d\n", settings->band_count == 1 ? "P5" : "P6", settings->width,
+            settings->height, WHITE);
+    fwrite(samples, sizeof *samples, count, file);
+    output_close();
 }
 
 void picture_write(const char *path, const struct render *render, double gamma)

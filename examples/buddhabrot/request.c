@@ -4,6 +4,8 @@
 #include "examples/buddhabrot/picture.h"
 #include "examples/buddhabrot/replay.h"
 #include "examples/support/options.h"
+#include "examples/support/output.h"
+#include "examples/support/results.h"
 
 #include <ctype.h>
 #include <err.h>
@@ -112,25 +114,6 @@ static const char *folder_of(const char *path, char copy[PATH_MAX])
     return dirname(copy);
 }
 
-static void require_folder(const char *path)
-{
-    char folder[PATH_MAX];
-    if (access(folder_of(path, folder), W_OK | X_OK) != 0)
-        err(EXIT_FAILURE, "cannot write %s", path);
-}
-
-static void require_writable(const char *path)
-{
-    struct stat facts;
-    if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode))
-        errx(EXIT_FAILURE, "cannot write %s: it is a folder", path);
-    if (access(path, W_OK) == 0)
-        return;
-    if (errno != ENOENT || !*path || path[strlen(path) - 1] == '/')
-        err(EXIT_FAILURE, "cannot write %s", path);
-    require_folder(path);
-}
-
 static bool is_same_node(const char *path, const char *other)
 {
     struct stat a, b;
@@ -159,19 +142,16 @@ static void check_files(const struct request *request)
     if (format != PICTURE_PNG && format != (is_grey ? PICTURE_PGM : PICTURE_PPM))
         errx(EXIT_USAGE, "--output must end in .png or %s, unlike '%s'",
              is_grey ? ".pgm for one band" : ".ppm for three bands", request->output);
-    require_writable(request->output);
-    if (request->json)
-        require_writable(request->json);
+    output_check(request->output, EXIT_FAILURE);
+    results_check(request->json);
     if (!request->state)
         return;
     if (is_same_file(request->state, request->output) || is_same_file(request->state, request->json))
         errx(EXIT_USAGE, "--state needs a file of its own, not '%s'", request->state);
-    if (request->samples > 0) {
-        require_writable(request->state);
-        require_folder(request->state); /* for the draft */
-    } else if (access(request->state, R_OK) != 0) {
+    if (request->samples > 0)
+        output_check(request->state, EXIT_FAILURE);
+    else if (access(request->state, R_OK) != 0)
         err(EXIT_FAILURE, "cannot read %s", request->state);
-    }
 }
 
 struct request parse_arguments(int argc, char **argv)

@@ -3,6 +3,7 @@
 #include "examples/buddhabrot/state.h"
 
 #include "examples/buddhabrot/request.h"
+#include "examples/support/output.h"
 
 #include <endian.h>
 #include <err.h>
@@ -11,10 +12,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
 
 enum { FORMAT_VERSION = 1, CHUNK_WORDS = 4096 };
@@ -156,40 +154,13 @@ static void write_words(struct stream *stream, const uint64_t *words, size_t cou
     }
 }
 
-/* A new file's permissions, unless there is an old one to take them from. */
-static mode_t mode_for(const char *path)
-{
-    struct stat old;
-    if (stat(path, &old) == 0)
-        return old.st_mode & ACCESSPERMS;
-    mode_t mask = umask(0);
-    umask(mask);
-    return DEFFILEMODE & ~mask;
-}
-
 void state_save(const char *path, const struct render *render)
 {
-    /* Renaming over a link would replace the link, and leave the render that it names behind. */
-    char resolved[PATH_MAX], *draft;
-    const char *target = realpath(path, resolved) ? resolved : path;
-    if (asprintf(&draft, "%s.XXXXXX", target) < 0)
-        err(EXIT_FAILURE, "cannot save %s", path);
-    int descriptor = mkstemp(draft);
-    struct stream stream = {.path = draft, .file = descriptor < 0 ? NULL : fdopen(descriptor, "wb")};
-    if (!stream.file)
-        err(EXIT_FAILURE, "cannot save %s", path);
-    fchmod(descriptor, mode_for(target)); /* some file systems have no permissions */
-
+    struct stream stream = {.path = path, .file = output_open(path)};
     union word header[HEADER_WORDS];
     encode(render, header);
     write_words(&stream, (const uint64_t *)header, HEADER_WORDS);
     write_words(&stream, render->counts, counter_count(&render->settings));
     write_words(&stream, &(uint64_t){stream.checksum}, 1);
-    if (fflush(stream.file) != 0 || ferror(stream.file) || fsync(descriptor) != 0 ||
-        fclose(stream.file) != 0 || rename(draft, target) != 0) {
-        warn("cannot save %s", path);
-        unlink(draft);
-        exit(EXIT_FAILURE);
-    }
-    free(draft);
+    output_close();
 }

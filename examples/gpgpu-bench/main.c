@@ -100,6 +100,7 @@ int main(int argc, char **argv)
 {
     setlinebuf(stdout); /* shows each section as it ends, even through a pipe */
     struct request request = parse_arguments(argc, argv);
+    results_check(request.json);
     struct device device = device_open(request.device);
     struct size size = request.size ? *request.size : sizes[device_is_cpu(&device) ? SMALL : FULL];
     struct bench bench = bench_open(device, size, request.runs);

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct contest {
     struct request request;
@@ -124,11 +125,21 @@ static void fill_row(struct contest *contest, int index)
     fill_cell(contest, row, entrant, kernels_choose(&contest->kernels, row->best, row->shape));
 }
 
+/* The output is Markdown, in which the name must stay text. */
+static void print_device(const char *name)
+{
+    printf("Device: ");
+    for (const unsigned char *c = (const unsigned char *)name; *c; c++)
+        printf("%s%c", strchr("\\`*_[]<>|&$~", *c) ? "\\" : "", *c < ' ' ? ' ' : *c < 0x80 ? *c : '?');
+    printf("\n\n");
+}
+
 int main(int argc, char **argv)
 {
     struct request request = parse_arguments(argc, argv);
+    results_check(request.json);
     struct device device = device_open(request.device);
-    printf("Device: %s\n\n", device.name);
+    print_device(device.name);
     struct contest *contest = contest_open(request, &device);
     const struct table *table = &contest->table;
 

@@ -140,6 +140,7 @@ static void report(const struct request *request, const struct device *device, d
 int main(int argc, char **argv)
 {
     struct request request = parse_arguments(argc, argv);
+    results_check(request.json);
     setlinebuf(stdout);
     struct recording recording = recording_make(request.channels);
     struct device device = server_connect(request.address, request.device, request.timeout);

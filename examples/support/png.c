@@ -2,6 +2,7 @@
 #include "examples/support/png.h"
 
 #include "examples/support/check.h"
+#include "examples/support/output.h"
 
 #include <endian.h>
 #include <err.h>
@@ -64,9 +65,7 @@ static void give_up_writing(png_structp png, png_const_charp message)
 
 void write_png(const char *path, const struct image *image)
 {
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        err(EXIT_FAILURE, "cannot write %s", path);
+    FILE *file = output_open(path);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     if (!info)
@@ -86,6 +85,5 @@ void write_png(const char *path, const struct image *image)
     png_write_end(png, NULL);
 
     png_destroy_write_struct(&png, &info);
-    if (fclose(file) != 0)
-        err(EXIT_FAILURE, "cannot write %s", path);
+    output_close();
 }

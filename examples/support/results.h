@@ -6,6 +6,9 @@
 
 #include <jansson.h>
 
+/* Ends the program now if the path, which may be NULL, would be refused after the run. */
+void results_check(const char *path);
+
 /* Writes format_version, program, device and driver, then the members of the object `results`, which it
  * releases. With no path it only releases. NULL results, from a failed json_pack, end the program. */
 void results_write(const char *path, const char *program, const struct device *device, json_t *results);

@@ -149,6 +149,7 @@ static json_t *run_workload(const struct entry *entry, const struct device *devi
 int main(int argc, char **argv)
 {
     struct request request = parse_arguments(argc, argv);
+    results_check(request.json);
     setlinebuf(stdout);
     /* With the drivers' own caches on, every arm would load a binary. */
     setenv("CUDA_CACHE_DISABLE", "1", false);

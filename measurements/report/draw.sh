@@ -13,6 +13,8 @@ command -v jq >/dev/null || fail "jq is missing: install jq"
 command -v gnuplot >/dev/null || fail "gnuplot is missing: install gnuplot-nox"
 [[ -f $1/Measurements.json ]] || fail "there is no $1/Measurements.json: measure first, with make report-data"
 here=$(dirname "$(realpath -- "$0")")
+# shellcheck source=measurements/replace.sh
+source "$here/../replace.sh"
 folder=$(realpath -- "$1")
 results=$folder/Measurements.json
 jq --exit-status '.format == "libfft results" and .version == 1' "$results" >/dev/null ||
@@ -31,8 +33,7 @@ draw() {
         return
     fi
     jq --raw-output --arg what "$3" '$what + ": " + .device.name' "$results" >title
-    gnuplot --default-settings "$here/style.gp" "$here/$2.gp" >figure.png
-    mv figure.png "$folder/$1.png"
+    replace "$folder/$1.png" gnuplot --default-settings "$here/style.gp" "$here/$2.gp"
     echo "drew $folder/$1.png"
 }
 

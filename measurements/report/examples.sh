@@ -8,10 +8,15 @@ if (($# != 1)) || [[ ! -f $1/Measurements.json ]]; then
     exit 2
 fi
 folder=$(realpath -- "$1")
-device=$(jq --raw-output --exit-status .device.name "$folder/Measurements.json")
+# shellcheck source=measurements/replace.sh
+source "$(dirname "$(realpath -- "$0")")/../replace.sh"
+# Part of a name will do, and JSON cannot hold all of one that is not UTF-8.
+device=$(jq --raw-output --exit-status '.device.name | split("\ufffd") | max_by(length)' "$folder/Measurements.json")
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
 status=0
 
-# example NAME EXTENSION ARGUMENT...: what the program prints goes to NAME.EXTENSION.
+# example NAME EXTENSION ARGUMENT...: what the program prints goes to NAME.EXTENSION, unless it fails.
 example() {
     local name=$1 printed=$folder/$1.$2 program=examples/$1/$1
     if [[ ! -x $program ]]; then
@@ -19,11 +24,13 @@ example() {
         return
     fi
     echo "$name ${*:3}"
-    rm -f "$folder/$name.json" # or a failed run would leave an older one's figures
-    "$program" --device "$device" --json "$folder/$name.json" "${@:3}" >"$printed" || {
-        echo "examples.sh: $name failed; see $printed" >&2
+    if "$program" --device "$device" --json "$folder/$name.json" "${@:3}" >"$log"; then
+        replace "$printed" cat "$log"
+    else
+        cat "$log"
+        echo "examples.sh: $name failed, so its files may be an earlier run's" >&2
         status=1
-    }
+    fi
 }
 
 example gpgpu-bench txt

@@ -164,14 +164,14 @@ static void print_machine_name(const char *wanted)
 {
     const opencl_device *device;
     require(device_find(&device, wanted));
-    const char *gap = "";
+    const char *gap = NULL;
     for (const unsigned char *c = (const unsigned char *)device->name; *c; c++) {
         if (!isalnum(*c))
             continue;
-        printf("%s%c", gap, tolower(*c));
+        printf("%s%c", gap ? gap : "", tolower(*c));
         gap = isalnum(c[1]) ? "" : "-";
     }
-    printf("\n");
+    puts(gap ? "" : "device");
 }
 
 /* Creates the folders on the way to it. */
@@ -199,7 +199,7 @@ static bool measure_all(const settings *s, const agenda *a)
     laboratory lab = {0};
     require(laboratory_open(&lab, s->device));
     json_t *file = results_new(&lab.main, &s->method, s->commit);
-    results_set(json_object_get(file, "settings"), "scope", json_string(s->scope_text));
+    results_set(json_object_get(file, "settings"), "scope", json_text(s->scope_text));
     printf("device: %s\nscope: %s\n", lab.main.device->name, s->scope_text);
 
     recorder r = {.lab = &lab,

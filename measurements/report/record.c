@@ -63,7 +63,7 @@ static void add_note(json_t *to, const char *note)
         if (strcmp(json_string_value(known), note) == 0)
             return;
     }
-    json_array_append_new(notes, json_string(note));
+    json_array_append_new(notes, json_text(note));
 }
 
 void record_section(recorder *r, json_t *file, const section *s)

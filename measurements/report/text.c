@@ -1,9 +1,11 @@
 /* Prints the results for people: an entry for each m, or a table with a column for each library. */
 #include "measurements/report/text.h"
 
+#include "examples/support/output.h"
 #include "measurements/results.h"
 #include "measurements/tool.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -23,10 +25,20 @@ static double gfs(const json_t *result, double bits, double seconds)
     return 5 * number_in(result, "length") * number_in(result, "batch") * bits / seconds / 1e9;
 }
 
+/* A line break in a name would pass for the start of an entry. */
+static void print_name(FILE *to, const json_t *object, const char *member, const char *after)
+{
+    for (const char *c = text_in(object, member); *c; c++)
+        fputc(iscntrl((unsigned char)*c) ? ' ' : *c, to);
+    fputs(after, to);
+}
+
 static void print_entry(FILE *to, const json_t *device, const json_t *result)
 {
     double m = log2(number_in(result, "length"));
-    fprintf(to, "@@@ m == %.0f: [%s %s] ", m, text_in(device, "vendor"), text_in(device, "name"));
+    fprintf(to, "@@@ m == %.0f: [", m);
+    print_name(to, device, "vendor", " ");
+    print_name(to, device, "name", "] ");
     if (!is_timed(result)) {
         fprintf(to, "%s: %s\n", text_in(result, "outcome"), text_in(result, "reason"));
         return;
@@ -151,11 +163,14 @@ static void print_heading(FILE *to, const json_t *file)
 {
     const json_t *device = json_object_get(file, "device"), *settings = json_object_get(file, "settings"),
                  *value;
-    fprintf(to, "libfft measurements\n\nDevice: %s %s\nDriver: %s\nHost: %s, %.0f processors\n",
-            text_in(device, "vendor"), text_in(device, "name"), text_in(device, "driver"),
-            text_in(json_object_get(file, "host"), "name"),
-            number_in(json_object_get(file, "host"), "processors"));
-    fprintf(to, "Commit: %s\nDate: %s\nVersions:", text_in(file, "commit"), text_in(file, "date"));
+    fputs("libfft measurements\n\nDevice: ", to);
+    print_name(to, device, "vendor", " ");
+    print_name(to, device, "name", "\nDriver: ");
+    print_name(to, device, "driver", "\nHost: ");
+    print_name(to, json_object_get(file, "host"), "name", ", ");
+    fprintf(to, "%.0f processors\nCommit: ", number_in(json_object_get(file, "host"), "processors"));
+    print_name(to, file, "commit", "\nDate: ");
+    print_name(to, file, "date", "\nVersions:");
     const char *name;
     json_object_foreach(json_object_get(file, "versions"), name, value)
     {
@@ -168,7 +183,7 @@ static void print_heading(FILE *to, const json_t *file)
     fprintf(to, "\n%s", legend);
 }
 
-static void print_all(FILE *to, const void *file)
+static void print_all(FILE *to, const json_t *file)
 {
     size_t i, k;
     const json_t *section, *note;
@@ -189,5 +204,6 @@ static void print_all(FILE *to, const void *file)
 
 void text_save(const json_t *file, const char *path)
 {
-    replace_file(path, print_all, file);
+    print_all(output_open(path), file);
+    output_close();
 }

@@ -13,6 +13,8 @@ fail() {
 command -v jq >/dev/null || fail "jq is missing: install jq"
 command -v gnuplot >/dev/null || fail "gnuplot is missing: install gnuplot-nox"
 here=$(dirname "$(realpath -- "$0")")
+# shellcheck source=measurements/replace.sh
+source "$here/../replace.sh"
 folder=$(realpath -- "$1")
 page=${2-}
 files=("$folder"/*.json)
@@ -33,15 +35,17 @@ table() {
     if [[ $1 != figure ]]; then
         model "$1"
     elif [[ -s $work/table ]]; then
-        echo "![Projected time against GPUs]($(realpath --relative-to "$(dirname -- "$page")" "$folder")/projection.png)"
+        jq --null-input --raw-output --arg path "$(realpath --relative-to "$(dirname -- "$page")" "$folder")" \
+            '$path | split("/") | map(@uri | gsub("[(]"; "%28") | gsub("[)]"; "%29")) | join("/")
+                | "![Projected time against GPUs](\(.)/projection.png)"'
     fi
 }
 
 model curves >"$work/table"
 if [[ -s $work/table ]]; then
     model '"from one rank on " + basis.device' >"$work/title"
-    (cd "$work" && gnuplot --default-settings "$here/../report/style.gp" "$here/projection.gp" >figure.png)
-    mv "$work/figure.png" "$folder/projection.png"
+    (cd "$work" &&
+        replace "$folder/projection.png" gnuplot --default-settings "$here/../report/style.gp" "$here/projection.gp")
 fi
 
 if [[ -z $page ]]; then
@@ -64,4 +68,4 @@ while IFS= read -r line || [[ -n $line ]]; do
     fi
 done <"$page" >"$work/page"
 ! $is_stale || fail "a table in $page has no <!-- end -->"
-cp "$work/page" "$page"
+replace "$page" cat "$work/page"

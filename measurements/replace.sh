@@ -1,0 +1,13 @@
+# shellcheck shell=bash
+# replace FILE COMMAND...: FILE gets what the command prints, all at once, or stays as it was.
+replace() (
+    set -o pipefail
+    local file draft
+    file=$(realpath -- "$1") || exit
+    draft=$file.libfft-draft
+    trap 'rm -f "$draft"' EXIT
+    # Unlike gnuplot, cat notices a full disk.
+    "${@:2}" | cat >"$draft" || exit
+    [[ ! -e $file ]] || chmod --reference="$file" "$draft"
+    mv --no-target-directory "$draft" "$file"
+)
