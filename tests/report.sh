@@ -113,7 +113,7 @@ shows '^slower +fftw-one-thread'
 # fft-bench's own rows pair with the report's.
 run 0 measurements/fft-bench --rounds 3 --round-ms 1 --peers none --json "$work/bench.json" '4 batch=32768'
 has_fields bench-v1.json "$work/bench.json"
-jq '.sections[0].results[1].seconds[] *= 1000' "$work/bench.json" >"$work/changed.json"
+jq '.sections[0].results[1].seconds[] = 1000' "$work/bench.json" >"$work/changed.json"
 run 1 measurements/fft-bench --compare "$json" "$work/changed.json"
 shows '^slower +suite +libfft '
 
