@@ -79,7 +79,7 @@ TEST(links_are_trusted_only_as_directories_and_between_safe_places)
 
 TEST(what_another_user_owns_is_not_trusted)
 {
-    static const char *const names[] = {"a", "a/cache", "link", "a/cache/" SOME_ENTRY};
+    static const char *const names[] = {"a", "a/cache", "link", ("a/cache/" SOME_ENTRY)};
     store_in("a/cache");
     assert_int_equal(symlink("a/cache", in_folder("link")), 0);
     setenv("LIBFFT_CACHE_DIR", in_folder("link"), 1);
@@ -99,7 +99,7 @@ TEST(a_fifo_or_a_file_in_the_way_is_only_a_miss)
     assert_int_equal(mkfifo(in_folder(SOME_ENTRY), S_IRWXU) || mkfifo(in_folder("fifo"), S_IRWXU), 0);
     expect_miss(false, "damaged");
     store_in(".");
-    static const char *const obstacles[] = {"fifo", SOME_ENTRY, SOME_ENTRY "/below"};
+    static const char *const obstacles[] = {"fifo", SOME_ENTRY, (SOME_ENTRY "/below")};
     for (int i = 0; i < COUNT_OF(obstacles); i++) {
         setenv("LIBFFT_CACHE_DIR", in_folder(obstacles[i]), 1);
         expect_miss(true, "Not a directory");
