@@ -1,6 +1,25 @@
 /* Barriers, from the order of loads and stores alone. */
 #include "kernels/local_memory.h"
 
+/* A stage is a run of loads, then the stores that use them. So a barrier anywhere but before its first load
+ * may come between a load and its use. */
+static void mark_held_loads(graph *g)
+{
+    statement *statements = g->statements.items;
+    size_t first = 0;
+    bool has_stored = false;
+    for (size_t i = 0; i < g->statements.count; i++) {
+        if (statements[i].kind == STATEMENT_LOAD && has_stored)
+            first = i, has_stored = false;
+        has_stored |= statements[i].kind == STATEMENT_STORE;
+        if (statements[i].kind != STATEMENT_BARRIER ||
+            (has_stored && statements[i + 1].kind == STATEMENT_LOAD))
+            continue;
+        for (; first < i; first++)
+            statements[first].is_held = statements[first].kind == STATEMENT_LOAD;
+    }
+}
+
 void place_barriers(graph *g)
 {
     size_t count = g->statements.count;
@@ -26,4 +45,5 @@ void place_barriers(graph *g)
         loaded_global |= is_load && touches(s, SPACE_GLOBAL);
         LIST_APPEND(g->memory, g->statements, *s);
     }
+    mark_held_loads(g);
 }

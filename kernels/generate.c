@@ -1,6 +1,7 @@
 #include "kernels/generate.h"
 
 #include "kernels/print.h"
+#include "kernels/ranges.h"
 #include "libfft/base/integer.h"
 
 /* Whether the last outer axis is just a batch, whose extent the kernel need not know. */
@@ -18,15 +19,21 @@ static bool has_open_batch(const pass_spec *spec)
     return true;
 }
 
-static void number_lines(pass_draft *pass, int64_t ring_slabs)
+static int64_t extent_product(const pass_spec *spec, int first, int end)
+{
+    int64_t product = 1;
+    for (int axis = first; axis < end; axis++)
+        product *= spec->stages[0]->nest.extents[axis];
+    return product;
+}
+
+static void number_lines(pass_draft *pass, const kernel_spec *kernel)
 {
     const pass_spec *spec = pass->spec;
     const int64_t *extents = spec->stages[0]->nest.extents;
     bool is_open = has_open_batch(spec);
-    int64_t known_lines = 1, unbounded = spec->wide_indices ? SATURATED : INT32_MAX;
-    for (int axis = 0; axis < spec->outer_count - spec->slab_rank - is_open; axis++)
-        known_lines *= extents[axis];
-    int64_t most_lines = is_open ? unbounded : known_lines;
+    int64_t known_lines = extent_product(spec, 0, spec->outer_count - spec->slab_rank - is_open);
+    int64_t most_lines = !is_open ? known_lines : kernel->wide_indices ? SATURATED : INT32_MAX;
 
     graph *g = pass->graph;
     value group = index_input(g, INPUT_GROUP, 0, (most_lines - 1) / spec->tile_lines);
@@ -35,7 +42,7 @@ static void number_lines(pass_draft *pass, int64_t ring_slabs)
     pass->first_line = index_affine(g, 0, spec->tile_lines, group);
     pass->line_count = index_input(g, INPUT_LINES, known_lines, most_lines);
     pass->slab = index_input(g, INPUT_SLAB, 0, spec->slab_rank ? INT32_MAX : 0);
-    pass->ring_place = index_remainder(g, pass->slab, max64(ring_slabs, 1));
+    pass->ring_place = index_remainder(g, pass->slab, max64(kernel->ring_slabs, 1));
 
     /* A guard on a vector is one on each lane: too dear to keep just so that other batches share the program.
      */
@@ -65,30 +72,63 @@ static void name_arrays(pass_draft *pass, const kernel_spec *kernel, int number)
         pass->locals[i] = (memory_array){.space = SPACE_LOCAL, .region = spec->locals[i].region};
 }
 
-generated_kernel generate_kernel(arena *memory, const kernel_spec *kernel)
-{
-    fft_precision precision = kernel->passes[0]->precision;
-    table_set tables = {.precision = precision};
+typedef struct {
+    kernel_spec spec;
+    table_set tables;
     pass_draft passes[MAX_PASSES];
-    int64_t region_pairs[MAX_REGIONS] = {0};
+    int64_t region_pairs[MAX_REGIONS];
+} kernel_draft;
+
+/* False unless every index is shown to fit its type. */
+static bool draft_kernel(arena *memory, kernel_draft *draft, kernel_spec wanted)
+{
+    fft_precision precision = wanted.passes[0]->precision;
+    *draft = (kernel_draft){.spec = wanted, .tables = {.precision = precision}};
+    const kernel_spec *kernel = &draft->spec;
     for (int number = 0; number < kernel->pass_count; number++) {
         const pass_spec *spec = kernel->passes[number];
-        graph *g = tables.graph = ARENA_NEW(memory, graph, 1);
+        int line_rank = spec->outer_count - spec->slab_rank;
+        launch_extents launch = {.groups = kernel->slab_tiles[number],
+                                 .lines = extent_product(spec, 0, line_rank),
+                                 .slabs = extent_product(spec, line_rank, spec->outer_count)};
+        int64_t largest = kernel->wide_indices ? SATURATED - 1 : INT32_MAX;
+        if (launch.lines > largest)
+            return false;
+
+        graph *g = draft->tables.graph = ARENA_NEW(memory, graph, 1);
         g->memory = memory;
         g->lanes = spec->lanes;
-        passes[number] = (pass_draft){.spec = spec, .style = kernel->style, .graph = g, .tables = &tables};
-        number_lines(&passes[number], kernel->ring_slabs);
-        name_arrays(&passes[number], kernel, number);
+        pass_draft *pass = &draft->passes[number];
+        *pass = (pass_draft){.spec = spec, .style = kernel->style, .graph = g, .tables = &draft->tables};
+        /* In place and with no barrier, such an item would read what another is writing. It discards that,
+         * and NVIDIA's devices do not mind, but OpenCL calls it a race. */
+        pass->guards_loads = spec->local_count == 0 && !kernel->is_for_nvidia;
+        number_lines(pass, kernel);
+        name_arrays(pass, kernel, number);
         for (int i = 0; i < spec->stage_count; i++)
-            emit_stage(&passes[number], spec->stages[i]);
-        pad_local_arrays(g, spec->items, scalar_bytes(precision), spec->local_bytes_limit, region_pairs);
+            emit_stage(pass, spec->stages[i]);
+        pad_local_arrays(g, spec->items, scalar_bytes(precision), spec->local_bytes_limit,
+                         draft->region_pairs);
         place_barriers(g);
+        if (!indices_fit(g, launch, largest))
+            return false;
     }
+    return true;
+}
 
-    generated_kernel made = {.source = print_kernel(kernel, passes, region_pairs),
-                             .tables = table_set_contents(&tables),
-                             .table_bytes = tables.bytes};
+generated_kernel generate_kernel(arena *memory, const kernel_spec *kernel)
+{
+    kernel_draft draft;
+    kernel_spec wide = *kernel;
+    wide.wide_indices = true;
+    if (!draft_kernel(memory, &draft, *kernel) && !draft_kernel(memory, &draft, wide))
+        return (generated_kernel){0};
+
+    generated_kernel made = {.source = print_kernel(&draft.spec, draft.passes, draft.region_pairs),
+                             .tables = table_set_contents(&draft.tables),
+                             .table_bytes = draft.tables.bytes,
+                             .wide_indices = draft.spec.wide_indices};
     for (int region = 0; region < MAX_REGIONS; region++)
-        made.local_bytes += (size_t)(region_pairs[region] * 2 * scalar_bytes(precision));
+        made.local_bytes += (size_t)(draft.region_pairs[region] * 2 * scalar_bytes(draft.tables.precision));
     return made;
 }

@@ -8,9 +8,11 @@ typedef struct {
     const char *source;
     const void *tables;
     size_t table_bytes, local_bytes;
+    bool wide_indices;
 } generated_kernel;
 
-/* Results live in `memory`. */
+/* Results live in `memory`. Indices have 32 bits only where that is shown to be enough for this launch.
+ * The source is NULL if not even 64 are. */
 generated_kernel generate_kernel(arena *memory, const kernel_spec *kernel);
 
 /* A pipeline has a counter for its tickets and one for each slab, a sector apart. This kernel clears `lines`

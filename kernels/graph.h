@@ -76,12 +76,13 @@ typedef enum { STATEMENT_LOAD, STATEMENT_STORE, STATEMENT_BARRIER, STATEMENT_EVA
 typedef struct {
     statement_kind kind;
     memory_array *array;
-    value index;        /* counts values of the type moved */
-    value_type type;    /* TYPE_REAL or TYPE_PAIR */
-    bool is_vector;     /* moves one for each lane, from consecutive indices */
-    value result;       /* of a load */
-    value stored[2];    /* the second only for a pair */
-    value guard;        /* a store happens only if this holds */
+    value index;     /* counts values of the type moved */
+    value_type type; /* TYPE_REAL or TYPE_PAIR */
+    bool is_vector;  /* moves one for each lane, from consecutive indices */
+    value result;    /* of a load */
+    bool is_held;    /* a load whose result is still needed after a barrier */
+    value stored[2]; /* the second only for a pair */
+    value guard;     /* a store happens only if this holds; so does a load that has one, which else gives 0 */
     bool fences_global; /* a barrier */
 } statement;
 

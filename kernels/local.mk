@@ -23,6 +23,8 @@ libfft_libcore_la_SOURCES += \
     kernels/print_pipeline.c \
     kernels/print_statements.c \
     kernels/print_values.c \
+    kernels/ranges.c \
+    kernels/ranges.h \
     kernels/real.c \
     kernels/spec.c \
     kernels/spec.h \

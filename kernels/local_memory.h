@@ -11,7 +11,8 @@ enum { MAX_REGIONS = 8 };
 void pad_local_arrays(graph *g, int items, int scalar_bytes, size_t byte_limit,
                       int64_t region_pairs[MAX_REGIONS]);
 
-/* Puts a barrier wherever work-items could otherwise race for a region. */
+/* Puts a barrier wherever work-items could otherwise race for a region, and marks the loads that are held
+ * across one. */
 void place_barriers(graph *g);
 
 #endif

@@ -15,6 +15,7 @@ const char *print_kernel(const kernel_spec *kernel, const pass_draft *passes,
 typedef struct {
     text out;
     bool is_double, is_wide;
+    bool pins_held_loads; /* so that no compiler repeats them */
     int lanes, indent;
     int *uses;  /* by node */
     int *names; /* by node; 0 until it has a temporary */
@@ -24,7 +25,7 @@ typedef struct {
 const char *type_name(const printer *p, value_type type, bool is_vector);
 void count_uses(printer *p, value v);
 void prepare(printer *p, value v); /* defines the temporaries that `v` needs */
-void begin_temporary(printer *p, value v);
+void begin_temporary(printer *p, value v, const char *qualifier);
 void print_call(printer *p, const char *opening, value a, value b, const char *closing); /* b may be NULL */
 
 void print_statements(printer *p, const graph *g);

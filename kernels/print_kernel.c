@@ -51,10 +51,10 @@ const char *print_kernel(const kernel_spec *kernel, const pass_draft *passes,
     const pass_spec *first = kernel->passes[0];
     printer p = {.out = {.memory = passes->graph->memory},
                  .is_double = first->precision == FFT_F64,
+                 .is_wide = kernel->wide_indices,
+                 .pins_held_loads = !kernel->is_for_nvidia,
                  .lanes = first->lanes,
                  .indent = 4};
-    for (int i = 0; i < kernel->pass_count; i++)
-        p.is_wide |= kernel->passes[i]->wide_indices;
 
     /* First, so that a build log counts the user's own lines: NVIDIA's ignores #line. */
     if (kernel->user_source)

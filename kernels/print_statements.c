@@ -22,6 +22,22 @@ static void print_stored(printer *p, const statement *s)
     print_call(p, s->stored[1] ? "(" : "", s->stored[0], s->stored[1], s->stored[1] ? ")" : "");
 }
 
+/* To spare saving a value across a barrier, PoCL 7 may load it again, though it has been overwritten since.
+ * It leaves a volatile load alone. vload takes no such pointer, so a packed struct stands in for it. */
+static void print_volatile_load(printer *p, const statement *s)
+{
+    const char *type = type_name(p, s->type, s->is_vector);
+    if (touches(s, SPACE_LOCAL) && !s->is_vector) {
+        text_append(&p->out, "((volatile __local %s *)tile%d)", type, s->array->region);
+        print_call(p, "[", s->index, NULL, "]");
+        return;
+    }
+    text_append(&p->out, "((volatile %s const struct __attribute__((packed)) { %s value; } *)(",
+                touches(s, SPACE_LOCAL) ? "__local" : "__global", type);
+    print_array(p, s);
+    print_call(p, s->type == TYPE_PAIR ? " + 2 * (long)(" : " + (", s->index, NULL, ")))->value");
+}
+
 /* The right side of a load, or the whole of a store. */
 static void print_access(printer *p, const statement *s)
 {
@@ -32,6 +48,8 @@ static void print_access(printer *p, const statement *s)
         if (is_store)
             print_stored(p, s);
         text_append(&p->out, ", user)");
+    } else if (s->is_held && p->pins_held_loads && !touches(s, SPACE_PRIVATE)) {
+        print_volatile_load(p, s);
     } else if (s->is_vector || s->array->is_streamed || (touches(s, SPACE_GLOBAL) && s->type == TYPE_PAIR)) {
         text_append(&p->out, "%s%s_%s%s(", s->array->is_streamed ? "STREAM_" : "",
                     is_store ? "STORE" : "LOAD", s->type == TYPE_PAIR ? "PAIR" : "REAL",
@@ -55,13 +73,43 @@ static void prepare_stored(printer *p, const statement *s)
     prepare(p, s->stored[1]);
 }
 
+static void begin_guard(printer *p, value guard)
+{
+    prepare(p, guard);
+    text_append(&p->out, "%*s", p->indent, "");
+    print_call(p, "if (", guard, NULL, ") {\n");
+}
+
 static void print_load(printer *p, const statement *s)
 {
     if (!p->uses[s->result->id])
         return;
     prepare(p, s->index);
-    begin_temporary(p, s->result);
+    begin_temporary(p, s->result, "const ");
     print_access(p, s);
+}
+
+/* Prints the loads from `first` on that share its guard, and returns their number. */
+static size_t print_guarded_loads(printer *p, const statement *first, const statement *end)
+{
+    const statement *last = first;
+    for (; last < end && last->kind == STATEMENT_LOAD && last->guard == first->guard; last++) {
+        if (!p->uses[last->result->id])
+            continue;
+        prepare(p, last->index);
+        begin_temporary(p, last->result, "");
+        text_append(&p->out, "0;\n");
+    }
+    begin_guard(p, first->guard);
+    for (const statement *s = first; s < last; s++) {
+        if (!p->uses[s->result->id])
+            continue;
+        text_append(&p->out, "%*s", p->indent + 4, "");
+        print_call(p, "", s->result, NULL, " = ");
+        print_access(p, s);
+    }
+    text_append(&p->out, "%*s}\n", p->indent, "");
+    return (size_t)(last - first);
 }
 
 /* Prints the stores from `first` on that share its guard, and returns their number. */
@@ -73,11 +121,8 @@ static size_t print_stores(printer *p, const statement *first, const statement *
         prepare(p, last->index);
     }
     bool is_guarded = first->guard->low == 0;
-    if (is_guarded) {
-        prepare(p, first->guard);
-        text_append(&p->out, "%*s", p->indent, "");
-        print_call(p, "if (", first->guard, NULL, ") {\n");
-    }
+    if (is_guarded)
+        begin_guard(p, first->guard);
     for (const statement *s = first; s < last; s++) {
         text_append(&p->out, "%*s", p->indent + 4 * is_guarded, "");
         print_access(p, s);
@@ -116,7 +161,12 @@ void print_statements(printer *p, const graph *g)
 
     for (const statement *s = first; s < end; s++) {
         switch (s->kind) {
-        case STATEMENT_LOAD: print_load(p, s); break;
+        case STATEMENT_LOAD:
+            if (s->guard)
+                s += print_guarded_loads(p, s, end) - 1;
+            else
+                print_load(p, s);
+            break;
         case STATEMENT_STORE: s += print_stores(p, s, end) - 1; break;
         case STATEMENT_BARRIER: print_barrier(p, s, end); break;
         case STATEMENT_EVALUATE: prepare_stored(p, s); break;

@@ -196,9 +196,9 @@ static void print_value(printer *p, value v, binding place)
     text_append(&p->out, "%s", is_bracketed ? ")" : "");
 }
 
-void begin_temporary(printer *p, value v)
+void begin_temporary(printer *p, value v, const char *qualifier)
 {
-    text_append(&p->out, "%*sconst %s ", p->indent, "", type_name(p, v->type, v->is_vector));
+    text_append(&p->out, "%*s%s%s ", p->indent, "", qualifier, type_name(p, v->type, v->is_vector));
     p->names[v->id] = ++p->name_count;
     print_value(p, v, LOOSEST);
     text_append(&p->out, " = ");
@@ -227,7 +227,7 @@ void prepare(printer *p, value v)
     for (int i = 0; i < 3; i++)
         prepare(p, v->operands[i]);
     if (needs_temporary(p, v)) {
-        begin_temporary(p, v);
+        begin_temporary(p, v, "const ");
         print_expression(p, v);
         text_append(&p->out, ";\n");
     }

@@ -103,7 +103,6 @@ typedef struct {
 
 typedef struct {
     fft_precision precision;
-    bool wide_indices;
     int items;      /* in a work-group */
     int tile_lines; /* in a work-group */
 
@@ -134,6 +133,7 @@ typedef struct {
 
     const struct generator_style *style;
     const char *user_source; /* of the callbacks, if a pass has one */
+    bool wide_indices;       /* 64 bits, even where 32 would do */
     bool declares_items;     /* to the compiler; NVIDIA's then ignores a limit on registers */
     bool is_for_nvidia;      /* whose compiler takes inline PTX */
 } kernel_spec;

@@ -5,7 +5,7 @@
 #include "libfft/base/integer.h"
 
 /* The butterfly that a work-item does in one round. A work-item beyond the last butterfly, or the last line,
- * repeats that one and stores nothing; so only stores need a guard, and every item reaches every barrier. */
+ * repeats that one and stores nothing; so every item reaches every barrier. */
 typedef struct {
     value coordinates[MAX_AXES];
     value tile_line;
@@ -178,6 +178,15 @@ static void store_round(pass_draft *pass, const stage *s, round_work *work)
     }
 }
 
+/* The statements from `first` on. A vector's later lanes can only repeat one of its own. */
+static void guard_loads(graph *g, size_t first, const round_work *work)
+{
+    value guard = at_lane(g, both(g, work->has_butterfly, work->has_line), 0);
+    for (size_t i = first; i < g->statements.count && guard->low == 0; i++)
+        if (g->statements.items[i].kind == STATEMENT_LOAD)
+            g->statements.items[i].guard = guard;
+}
+
 void emit_stage(pass_draft *pass, const stage *s)
 {
     const generator_style *style = pass->style;
@@ -192,9 +201,12 @@ void emit_stage(pass_draft *pass, const stage *s)
         round_work *work = &works[round];
         place_round(pass, s, round, butterflies, work);
         accessor source = access_to(pass, s, SOURCE, work);
+        size_t first_load = pass->graph->statements.count;
         for (int point = 0; point < stage_radix(s); point++)
             work->points[point] = style->arrive(
                 pass->graph, view_load(&source, s->nest.axis_count, at_point(pass, s, work, point)));
+        if (pass->guards_loads)
+            guard_loads(pass->graph, first_load, work);
         style->butterfly(style, pass->graph, work->points, stage_radix(s), s->sign);
         if (filter)
             convolve(pass, s, filter, work);

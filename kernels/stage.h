@@ -16,6 +16,7 @@ typedef struct {
     memory_array *locals;                     /* one for each of spec->locals */
     value item, lane, first_line, line_count, slab, ring_place;
     bool last_tile_may_be_short;
+    bool guards_loads; /* of the work-items that have no butterfly */
 } pass_draft;
 
 void emit_stage(pass_draft *pass, const stage *s);

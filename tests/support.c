@@ -1,6 +1,7 @@
 /* Joins trials to cmocka. */
 #include "tests/support.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <spawn.h>
@@ -160,6 +161,24 @@ bool in_new_process(const char *prelude)
         skip();
     assert_int_equal(status, 0);
     return false;
+}
+
+bool needs_fp64(const char *source)
+{
+    for (const char *at = source; *at;) {
+        size_t word = 0;
+        while (isalnum(at[word]) || at[word] == '_')
+            word++;
+        if (isdigit(*at) || (*at == '.' && isdigit(at[1]))) {
+            word = strspn(at, "0123456789");
+            bool is_real = at[word] && strchr(".eE", at[word]);
+            word += is_real ? strspn(at + word, "0123456789.eE+-") : 0;
+            if (is_real && at[word] != 'f')
+                return true;
+        }
+        at += word ? word : 1;
+    }
+    return strstr(source, "double") || strstr(source, "fp64");
 }
 
 void need_fftw(void)

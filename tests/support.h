@@ -65,6 +65,9 @@ enum { EXIT_SKIP = 77, SECONDS_TO_HANG = 240 };
 /* A prelude that points a variable at an empty folder, for as long as the process runs. */
 #define WITH_EMPTY_FOLDER(name) name "=$(mktemp -d) && export " name " && trap 'rm -r \"$" name "\"' EXIT"
 
+/* Whether OpenCL C names the type double, or has a literal of that type. */
+bool needs_fp64(const char *source);
+
 /* Skips the test in a build without the FFTW backend. */
 void need_fftw(void);
 

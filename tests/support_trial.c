@@ -87,14 +87,6 @@ static bool read_setting(trial *t, const char *word)
         t->options.device_memory_limit = (size_t)number;
     else if (read_numbers(value_of(word, "seed"), &number, 1))
         t->seed = (uint64_t)number;
-    else if (read_numbers(value_of(word, "radix"), &number, 1))
-        t->steer.max_radix = (int)number;
-    else if (read_numbers(value_of(word, "tile"), &number, 1))
-        t->steer.tile_points = number;
-    else if (read_numbers(value_of(word, "points"), &number, 1))
-        t->steer.item_points = (int)number;
-    else if (read_numbers(value_of(word, "last"), &number, 1))
-        t->steer.last_factor = number;
     else if (read_numbers(value_of(word, "lag"), &number, 1))
         t->steer.pipeline_bytes = (double)number;
     else if (value_of(word, "solver"))
@@ -211,8 +203,7 @@ static fft_status plan_on_opencl(const trial *t, fft_plan_t **plan)
     bool is_made_up =
         t->device.family || t->device.compute_units || t->device.max_items || t->device.local_bytes;
     const steering *s = &t->steer;
-    bool is_steered =
-        s->solver || s->wide_indices || s->max_radix || s->tile_points || s->item_points || s->last_factor;
+    bool is_steered = s->solver || s->wide_indices || s->pipeline_bytes;
 
     plan_overrides overrides = {.limits = &limits, .steering = s, .piece_bytes = t->piece_bytes};
     return plan_with(t, plan, queue, is_made_up || is_steered || t->piece_bytes ? &overrides : NULL);

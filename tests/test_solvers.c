@@ -140,6 +140,12 @@ TEST(a_cpu_gets_vectors)
     }
 }
 
+/* PoCL 7 would load this kernel's values again, after they have been overwritten. */
+TEST(values_survive_a_barrier)
+{
+    check("f32 c2c 48x45 inplace | queue family=gpu");
+}
+
 TEST(wide_indices_give_the_same_result)
 {
     static const char *const lines[] = {"f32 c2c 2x16 axes=1 istrides=-40,1 ostrides=17,1 out=blocked2 |",
@@ -162,6 +168,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(little_local_memory_brings_several_passes),
         cmocka_unit_test(an_innermost_batch_is_right_on_both_sides_of_a_new_pass),
         cmocka_unit_test(a_cpu_gets_vectors),
+        cmocka_unit_test(values_survive_a_barrier),
         cmocka_unit_test(wide_indices_give_the_same_result),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -90,7 +90,7 @@ static void add_clearing_launch(assembly *a, const job *j)
     LIST_APPEND(p->memory, a->launches, l);
 }
 
-static void add_launch(assembly *a, const job *j, kernel_spec kernel)
+static fft_status add_launch(assembly *a, const job *j, kernel_spec kernel)
 {
     const planner *p = a->planner;
     const pass *first = j->passes.items[0];
@@ -101,7 +101,6 @@ static void add_launch(assembly *a, const job *j, kernel_spec kernel)
         const pass *next = j->passes.items[kernel.pass_count];
         kernel.passes[kernel.pass_count] = &next->spec;
         slab_tiles += kernel.slab_tiles[kernel.pass_count] = ceil_div(next->lines, next->spec.tile_lines);
-        l.wide_indices |= next->spec.wide_indices;
         l.bits += next->bits;
         for (view_role side = SOURCE; side <= SINK; side++) {
             add_operands(a, &l, pass_storage(next, side));
@@ -127,11 +126,15 @@ static void add_launch(assembly *a, const job *j, kernel_spec kernel)
         l.options = options.chars;
     }
     generated_kernel made = generate_kernel(p->memory, &kernel);
+    if (!made.source)
+        return FAIL(FFT_ERROR_UNSUPPORTED, "a kernel's indices might overflow 64 bits");
     l.source = made.source;
     l.tables = made.tables;
     l.table_bytes = made.table_bytes;
     l.local_bytes = made.local_bytes;
+    l.wide_indices = made.wide_indices;
     LIST_APPEND(p->memory, a->launches, l);
+    return FFT_OK;
 }
 
 fft_status make_launches(schedule *s, const planner *p, const plan *tree, const kernel_spec *common)
@@ -146,12 +149,13 @@ fft_status make_launches(schedule *s, const planner *p, const plan *tree, const 
     s->scratch_bytes =
         slots ? slot_offset(&a.scratch, slots - 1) + (size_t)a.scratch.slot_bytes.items[slots - 1] : 0;
 
-    for (size_t i = 0; i < a.jobs.count; i++) {
+    fft_status status = FFT_OK;
+    for (size_t i = 0; status == FFT_OK && i < a.jobs.count; i++) {
         if (a.jobs.items[i].pipeline)
             add_clearing_launch(&a, &a.jobs.items[i]);
-        add_launch(&a, &a.jobs.items[i], *common);
+        status = add_launch(&a, &a.jobs.items[i], *common);
     }
     s->launches = a.launches.items;
     s->launch_count = (int)a.launches.count;
-    return FFT_OK;
+    return status;
 }

@@ -88,10 +88,6 @@ const plan *best_split(planner *p, const task *t, splitter *split)
     }
     if (t->factors > 1)
         return best_split_into(p, t, split, t->factors);
-    int64_t steered = p->steering.last_factor;
-    if (steered)
-        return n > steered && n % steered == 0 ? split(p, t, steered, 0) : NULL;
-
     if (p->pipeline)
         return best_split_into(p, t, split, 2);
 

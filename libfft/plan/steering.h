@@ -20,12 +20,6 @@ typedef struct steering {
      * which the cost model could be wrong to reject. */
     double doubt;
     uint64_t seed;
-
-    /* Requirements; planning fails with FFT_ERROR_UNSUPPORTED if no candidate meets them. */
-    int max_radix;       /* of the butterflies in a tile */
-    int64_t tile_points; /* a tile holds more than half of this, and no more */
-    int item_points;     /* likewise for a work-item */
-    int64_t last_factor; /* the length of the last pass of a long transform */
 } steering;
 
 /* NULL past the last. */

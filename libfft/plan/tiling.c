@@ -58,23 +58,6 @@ static int64_t place_locals(planner *p, pass_spec *spec)
     return locals.slot_bytes.count > MAX_REGIONS ? SATURATED : bytes;
 }
 
-static bool needs_wide_indices(const pass_spec *spec)
-{
-    for (view_role side = SOURCE; side <= SINK; side++) {
-        const storage *s = &main_stage(spec, side)->nest.views[side].storage;
-        /* Leave room for the lines that a last, short tile counts before it clamps them. */
-        int64_t limit = s->format.layout == FFT_BLOCKED ? INT32_MAX / 2 + 1 : INT32_MAX - MAX_TILE_LINES;
-        if (round_up(s->size, INT64_C(1) << s->format.planar_level) > limit)
-            return true;
-    }
-    return false;
-}
-
-static bool is_about(int64_t value, int64_t wanted)
-{
-    return wanted == 0 || (wanted / 2 < value && value <= wanted);
-}
-
 /* Of one stage; those of a vector count as one. */
 static int64_t tile_butterflies(const tiling_search *search, int i)
 {
@@ -111,8 +94,7 @@ static bool share_among(tiling_search *search, int64_t items)
         load->item_points = (int)fmax(load->item_points, rounds * work->points);
         load->registers = (int)fmax(load->registers, BASE_REGISTERS + rounds * work->registers);
     }
-    return load->item_points <= MAX_ITEM_POINTS &&
-           is_about(load->item_points, search->planner->steering.item_points);
+    return load->item_points <= MAX_ITEM_POINTS;
 }
 
 static void try_items(tiling_search *search, int64_t items)
@@ -172,8 +154,7 @@ static void try_tiles(tiling_search *search)
         (int64_t)(p->device.local_bytes - p->device.local_bytes / 32); /* the rest is for padding */
     for (int lines = MAX_TILE_LINES; lines > 0; lines /= 2) {
         int64_t points = lines * search->line_points;
-        if (lines >= 2 * search->trial.lines || search->line_bytes > room / lines ||
-            !is_about(points, p->steering.tile_points))
+        if (lines >= 2 * search->trial.lines || search->line_bytes > room / lines)
             continue;
         try_lines(search, lines);
         bool fills_device = search->trial.load.groups >= 4 * (int64_t)p->device.compute_units;
@@ -197,7 +178,6 @@ pass *choose_tiling(planner *p, const plan *inside)
                         .stage_count = (int)stages.count,
                         .stages = stages.items,
                         .local_bytes_limit = p->device.local_bytes};
-    spec->wide_indices = p->steering.wide_indices || needs_wide_indices(spec);
     search.line_bytes = place_locals(p, spec);
     search.trial.lines = 1;
     for (int axis = 0; axis < spec->outer_count - spec->slab_rank; axis++)

@@ -65,10 +65,9 @@ const plan *solve_tile(planner *p, const task *t)
     const plan *best = NULL;
     p->tile = &level;
     /* Vectors of 32 points overflow a CPU's registers several times over. */
-    int largest = p->vector_bytes && !p->steering.max_radix ? MAX_RADIX / 2 : MAX_RADIX;
+    int largest = p->vector_bytes ? MAX_RADIX / 2 : MAX_RADIX;
     for (level.max_radix = largest; level.max_radix >= 8; level.max_radix /= 2)
-        if (!p->steering.max_radix || p->steering.max_radix == level.max_radix)
-            best = cheaper(best, solve_with_radix(p, &lined_up, log2(points)));
+        best = cheaper(best, solve_with_radix(p, &lined_up, log2(points)));
     p->tile = NULL;
     return best;
 }
