@@ -3,6 +3,7 @@
 #include "libfft/choice.h"
 
 #include "libfft/base/error.h"
+#include "libfft/base/machine.h"
 #include "libfft/opencl/conveyor.h"
 #include "libfft/opencl/plan.h"
 
@@ -24,6 +25,11 @@ static bool device_should_win(const problem *p, const fft_options *options)
     if (on_host < least_seconds_for_device || device_find(&device, NULL) != FFT_OK ||
         (device->type & CL_DEVICE_TYPE_CPU))
         return false;
+
+    /* FFTW has no room for it, and scheduling what the device refuses too could take seconds. */
+    array out = problem_output(p);
+    if ((double)array_bytes(&out) > host_memory_bytes())
+        return true;
 
     double on_device =
         conveyor_seconds(p, &(memory_budget){.device = device, .limit = options->device_memory_limit});

@@ -29,7 +29,7 @@ static any_plan plan_genuine(const request *r)
 static any_plan plan_both(request r)
 {
     r.precision = PRECISION;
-    any_plan genuine = plan_genuine(&r);
+    any_plan genuine = request_is_absurd(&r) ? NULL : plan_genuine(&r);
     if (genuine && !(r.flags & PLANNER_FFTW_ONLY))
         twin_consider(genuine, &r, X(planner_nthreads)());
     free(r.allocated);

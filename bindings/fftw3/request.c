@@ -1,7 +1,10 @@
 /* Turns the arguments of FFTW's planners into guru64 dimensions, and those into an fft_problem. */
 #include "bindings/fftw3/request.h"
 
+#include "cpu/estimate.h"
 #include "libfft/base/error.h"
+#include "libfft/base/integer.h"
+#include "libfft/base/machine.h"
 
 #include <stdlib.h>
 
@@ -41,8 +44,8 @@ bool request_set_many(request *r, int rank, const int *n, int howmany, embedding
     ptrdiff_t in_stride = in.stride, out_stride = out.stride;
     for (int i = rank - 1; i >= 0; i--) {
         r->allocated[i] = (fftw_iodim64){n[i], in_stride, out_stride};
-        in_stride *= room_along(r, i, in.embed, r->family == DFT_C2R);
-        out_stride *= room_along(r, i, out.embed, r->family == DFT_R2C);
+        in_stride = saturating_mul(in_stride, room_along(r, i, in.embed, r->family == DFT_C2R));
+        out_stride = saturating_mul(out_stride, room_along(r, i, out.embed, r->family == DFT_R2C));
     }
     return true;
 }
@@ -60,6 +63,31 @@ bool request_set_guru(request *r, int rank, const fftw_iodim *axes, int batch_ra
     widen(r->allocated, axes, rank);
     widen(r->allocated + rank, batches, batch_rank);
     return true;
+}
+
+/* What FFTW needs is only estimated, and what it can do must not be refused. */
+static bool is_too_long(const request *r, int64_t n)
+{
+    enum { BEYOND_DOUBT = 4 };
+    problem line = {.precision = r->precision, .rank = 1, .axes = {{n, 1, 1}}};
+    return n > INT64_C(1) << MAX_LENGTH_BITS ||
+           cpu_working_bytes(&line, 1) > BEYOND_DOUBT * host_memory_bytes();
+}
+
+bool request_is_absurd(const request *r)
+{
+    int64_t count = 1, in_span = 1, out_span = 1;
+    for (int i = 0; r->rank >= 0 && i < (int64_t)r->rank + r->batch_rank; i++) {
+        fftw_iodim64 d = i < r->rank ? r->axes[i] : r->batches[i - r->rank];
+        if (d.n < 1)
+            continue; /* FFTW has its own answer to that */
+        if (i < r->rank && is_too_long(r, d.n))
+            return true;
+        count = saturating_mul(count, d.n);
+        in_span = saturating_add(in_span, abs64(saturating_mul(d.is, d.n - 1)));
+        out_span = saturating_add(out_span, abs64(saturating_mul(d.os, d.n - 1)));
+    }
+    return max64(count, max64(in_span, out_span)) > INT64_C(1) << MAX_ELEMENT_BITS;
 }
 
 static fft_status translate_kind(fft_kind *kind, const request *r)

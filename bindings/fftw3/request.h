@@ -32,6 +32,9 @@ bool request_set_many(request *r, int rank, const int *n, int howmany, embedding
 bool request_set_guru(request *r, int rank, const fftw_iodim *axes, int batch_rank,
                       const fftw_iodim *batches);
 
+/* Whether its size is past libfft's limits or this host's memory, where FFTW would abort or never return. */
+bool request_is_absurd(const request *r);
+
 /* For a request that FFTW accepted. Fails, with the reason, where libfft has no such problem. */
 fft_status request_translate(fft_problem *translated, const request *r);
 

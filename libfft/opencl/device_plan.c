@@ -3,6 +3,7 @@
 #include "libfft/opencl/device_plan.h"
 
 #include "libfft/base/integer.h"
+#include "libfft/base/machine.h"
 #include "libfft/opencl/driver.h"
 #include "libfft/opencl/tuning.h"
 #include "libfft/problem/check.h"
@@ -121,12 +122,30 @@ static fft_status check_room(device_plan *plan, const attempt *a)
     return status;
 }
 
+/* Compiling takes time, and a long prime's tables take time and host memory: so first, whatever can be
+ * refused without them. */
+static fft_status check_prospects(device_plan *plan, const attempt *a)
+{
+    enum { HOST_BYTES_PER_POINT = 192 };
+    fft_status status = check_room(plan, a);
+    if (status != FFT_OK)
+        return status;
+    status = footprint_foresee(&a->problem, &a->budget);
+    plan->lacks_room = status != FFT_OK;
+    int64_t prime = status == FFT_OK ? problem_largest_prime(&a->problem) : 0;
+    if ((double)prime * HOST_BYTES_PER_POINT > host_memory_bytes())
+        return FAIL(FFT_ERROR_MEMORY,
+                    "the host has too little memory to make the tables of the prime factor %" PRId64, prime);
+    return status;
+}
+
 static fft_status build(device_plan *plan, const attempt *a)
 {
     executable_release(&plan->executable);
     schedule_free(&plan->schedule);
-    /* Checked before scheduling too, since a long prime's tables take time and host memory. */
-    fft_status status = check_room(plan, a);
+    fft_status status = check_prospects(plan, a);
+    if (status == FFT_OK && plan->base.problem.callbacks)
+        status = user_code_check(&plan->base.problem, plan->executable.programs);
     if (status == FFT_OK)
         status = schedule_make(&plan->schedule, &a->problem, &a->limits, &a->options);
     if (status == FFT_OK)
@@ -212,9 +231,8 @@ static fft_status complete(device_plan *plan, const fft_options *options, const 
     plan->executable.device = plan->device.id;
     plan->executable.scalar_bytes = (size_t)scalar_bytes(p->precision);
     plan->executable.schedule = &plan->schedule;
-    fft_status status = p->callbacks ? user_code_check(p, plan->executable.programs) : FFT_OK;
-    if (status == FFT_OK)
-        status = for_host ? build_for_host(plan, &a, overrides->piece_bytes) : build_within_reach(plan, &a);
+    fft_status status =
+        for_host ? build_for_host(plan, &a, overrides->piece_bytes) : build_within_reach(plan, &a);
     plan->writes_input = a.options.may_destroy_input;
     /* Callbacks may need data that only the caller can supply. */
     if (status == FFT_OK && options->effort == FFT_EFFORT_MEASURE && !a.problem.callbacks) {

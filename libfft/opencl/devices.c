@@ -15,6 +15,7 @@ enum { MAX_PLATFORMS = 16, MAX_DEVICES = 64, MAX_INDEX_DIGITS = 2, MAX_DIMENSION
 static struct {
     pthread_mutex_t lock;
     int count;
+    bool is_complete; /* no failure has hidden a device */
     opencl_device devices[MAX_DEVICES];
     cl_context contexts[MAX_DEVICES];
 } known = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -26,14 +27,18 @@ static void ask(cl_int *code, cl_device_id id, cl_device_info question, void *an
         *code = clGetDeviceInfo(id, question, bytes, answer, NULL);
 }
 
-/* Other vendors' drivers refuse the question, which leaves 0. */
-static int nvidia_capability(cl_device_id id)
+/* 0 for another vendor's device, which must not be asked; or if the driver refuses the question. */
+static int nvidia_capability(cl_int *outcome, cl_device_id id)
 {
     cl_int code = CL_SUCCESS;
-    cl_uint major = 0;
-    cl_uint minor = 0;
+    cl_uint vendor = 0, major = 0, minor = 0;
+    ask(outcome, id, CL_DEVICE_VENDOR_ID, &vendor, sizeof vendor);
+    if (vendor != NVIDIA_VENDOR_ID)
+        return 0;
     ask(&code, id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, &major, sizeof major);
     ask(&code, id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, &minor, sizeof minor);
+    if (driver_is_exhausted(code))
+        *outcome = code;
     return code == CL_SUCCESS ? (int)(10 * major + minor) : 0;
 }
 
@@ -88,7 +93,7 @@ static fft_status read_limits(opencl_device *device)
     ask(&code, device->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, &device->largest_buffer_bytes, sizeof(cl_ulong));
 
     bool is_cpu = (device->type & CL_DEVICE_TYPE_CPU) != 0;
-    int capability = nvidia_capability(device->id);
+    int capability = nvidia_capability(&code, device->id);
     const device_family *family = device_family_for(is_cpu, capability);
     device->reported_local_bytes = (size_t)local;
     device->limits = (device_limits){
@@ -115,38 +120,72 @@ fft_status device_inspect(opencl_device *device, cl_device_id id)
     return status;
 }
 
-/* One broken driver must not hide the others' devices. */
-static void list_platform(cl_platform_id platform)
+static bool is_listed(cl_device_id id)
+{
+    for (int i = 0; i < known.count; i++)
+        if (known.devices[i].id == id)
+            return true;
+    return false;
+}
+
+/* Any other failure to list means that there is nothing to list. */
+static fft_status check_listing(cl_int code)
+{
+    return driver_is_exhausted(code) ? driver_check(code, "list its devices") : FFT_OK;
+}
+
+/* One broken device must not hide the others. */
+static fft_status list_platform(cl_platform_id platform)
 {
     cl_device_id ids[MAX_DEVICES];
     cl_uint count;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count) != CL_SUCCESS)
-        return;
+    cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
+    if (code != CL_SUCCESS)
+        return check_listing(code);
+    fft_status status = FFT_OK;
     for (cl_uint i = 0; i < count && i < MAX_DEVICES && known.count < MAX_DEVICES; i++) {
-        if (device_inspect(&known.devices[known.count], ids[i]) == FFT_OK)
+        if (is_listed(ids[i]))
+            continue;
+        if (device_inspect(&known.devices[known.count], ids[i]) == FFT_OK) {
             known.count++;
-        else
+        } else {
             trace("leaving a device out: %s", error_message());
+            status = FFT_ERROR_NO_DEVICE;
+        }
     }
+    return status;
 }
 
-/* Lists the devices if none is known yet. Some loaders and drivers cannot start from two threads at once. */
-static int device_count(void)
+/* Adds the devices that are not listed yet. False after a failure, which has left its message. */
+static bool list_devices(void)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint platform_count;
+    cl_uint count;
+    cl_int code = clGetPlatformIDs(MAX_PLATFORMS, platforms, &count);
+    bool is_complete = check_listing(code) == FFT_OK;
+    for (cl_uint i = 0; code == CL_SUCCESS && i < count && i < MAX_PLATFORMS; i++)
+        is_complete &= list_platform(platforms[i]) == FFT_OK;
+    return is_complete;
+}
+
+/* A failure may pass, so it is not remembered. Some loaders and drivers cannot start from two threads at
+ * once. */
+static int device_count(bool *is_complete)
+{
     pthread_mutex_lock(&known.lock);
-    if (known.count == 0 && clGetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) == CL_SUCCESS)
-        for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++)
-            list_platform(platforms[i]);
+    if (known.count == 0 || !known.is_complete)
+        known.is_complete = list_devices();
     int count = known.count;
+    *is_complete = known.is_complete;
     pthread_mutex_unlock(&known.lock);
     return count;
 }
 
 const opencl_device *device_at(int index)
 {
-    return index >= 0 && driver_enter() == FFT_OK && index < device_count() ? &known.devices[index] : NULL;
+    return index >= 0 && driver_enter() == FFT_OK && index < device_count(&(bool){false})
+               ? &known.devices[index]
+               : NULL;
 }
 
 /* GPUs before accelerators before CPUs; then those with memory of their own; then the widest. */
@@ -178,7 +217,10 @@ fft_status device_find(const opencl_device **found, const char *wanted)
     fft_status status = driver_enter();
     if (status != FFT_OK)
         return status;
-    int count = device_count();
+    bool is_complete;
+    int count = device_count(&is_complete);
+    if (count == 0 && !is_complete)
+        return FAIL(FFT_ERROR_NO_DEVICE, "no OpenCL device can be used: %s", error_message());
     if (count == 0)
         return FAIL(FFT_ERROR_NO_DEVICE,
                     "there is no OpenCL device; install the GPU's OpenCL driver, or PoCL");

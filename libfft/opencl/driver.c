@@ -1,4 +1,4 @@
-/* The guard against fork, the names of OpenCL's errors, and two calls that several files make. */
+/* The guard against fork, the names of OpenCL's errors, and the calls that several files make. */
 #include "libfft/opencl/driver.h"
 
 #include <pthread.h>
@@ -90,14 +90,40 @@ fft_status driver_buffer(cl_mem *made, cl_context context, size_t bytes, const v
     return FFT_OK;
 }
 
+/* A wait that the driver lacked the resources for leaves commands at work on memory that is about to be
+ * handed back, so it is repeated. Its failure stands: some drivers report a kernel's crash that way, and only
+ * once. */
+enum { WAIT_REPEATS = 3 };
+
+cl_int driver_finish(cl_command_queue queue)
+{
+    cl_int first = clFinish(queue), last = first;
+    for (int i = 0; i < WAIT_REPEATS && driver_is_exhausted(last); i++)
+        last = clFinish(queue);
+    return first;
+}
+
 fft_status driver_wait(cl_event event, const char *action)
 {
-    cl_int waited = clWaitForEvents(1, &event);
+    cl_int waited = clWaitForEvents(1, &event), last = waited;
+    for (int i = 0; i < WAIT_REPEATS && driver_is_exhausted(last); i++)
+        last = clWaitForEvents(1, &event);
     cl_int state = CL_COMPLETE;
     cl_int asked = clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
     if (state < 0)
         return driver_check(state, action);
     return driver_check(waited != CL_SUCCESS ? waited : asked, action);
+}
+
+fft_status driver_wait_all(const cl_event *events, int count, const char *action)
+{
+    fft_status status = FFT_OK;
+    /* Backwards, so that the message is that of the first to fail. */
+    for (int i = count - 1; i >= 0; i--) {
+        fft_status ended = events[i] ? driver_wait(events[i], action) : FFT_OK;
+        status = ended != FFT_OK ? ended : status;
+    }
+    return status;
 }
 
 void driver_release_events(cl_event *events, int count)

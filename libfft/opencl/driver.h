@@ -25,11 +25,23 @@ static inline fft_status driver_check(cl_int code, const char *action)
     return lacks_memory ? FFT_ERROR_MEMORY : FFT_ERROR_DEVICE;
 }
 
+/* Whether the driver ran out of something, which may pass, and says nothing about the request. */
+static inline bool driver_is_exhausted(cl_int code)
+{
+    return code == CL_OUT_OF_HOST_MEMORY || code == CL_OUT_OF_RESOURCES;
+}
+
 /* A buffer that kernels read and write or, given `contents`, a copy of them that kernels only read. */
 fft_status driver_buffer(cl_mem *made, cl_context context, size_t bytes, const void *contents);
 
-/* Waits, and fails if the event's command did. */
+/* In place of clFinish. After a failure too, the commands have ended unless the device is lost. */
+cl_int driver_finish(cl_command_queue queue);
+
+/* Waits likewise, and fails if the event's command did. */
 fft_status driver_wait(cl_event event, const char *action);
+
+/* For each that is not NULL, since a command can succeed after one that failed. */
+fft_status driver_wait_all(const cl_event *events, int count, const char *action);
 
 /* Those that are not NULL, which they all are afterwards. */
 void driver_release_events(cl_event *events, int count);

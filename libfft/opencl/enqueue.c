@@ -159,8 +159,11 @@ static fft_status check_wait_list(const device_plan *plan, const submission *run
         return REFUSE("wait_count is %u, but wait_list is NULL", run->wait_count);
     for (cl_uint i = 0; i < run->wait_count; i++) {
         cl_context context = NULL;
-        if (run->wait_list[i])
-            clGetEventInfo(run->wait_list[i], CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL);
+        cl_event event = run->wait_list[i];
+        cl_int code = event ? clGetEventInfo(event, CL_EVENT_CONTEXT, sizeof(cl_context), &context, NULL)
+                            : CL_INVALID_EVENT;
+        if (driver_is_exhausted(code))
+            return driver_check(code, "inspect an event");
         if (context != plan->executable.context)
             return REFUSE("wait_list[%u] is not an event of the plan's context", i);
     }
@@ -238,17 +241,14 @@ fft_status fft_enqueue(fft_plan_t *plan, cl_command_queue queue, const fft_buffe
     return status;
 }
 
-/* `each` has room for an event of every launch. */
+/* `events` has room for that of each launch, and the whole transform's. Waits after a failure too. */
 static fft_status enqueue_and_wait(fft_plan_t *plan, cl_command_queue queue, const fft_buffers *buffers,
-                                   cl_uint wait_count, const cl_event *wait_list, cl_event *each)
+                                   cl_uint wait_count, const cl_event *wait_list, cl_event *events,
+                                   int launches)
 {
-    cl_event done;
-    fft_status status = enqueue(plan, queue, buffers, wait_count, wait_list, each, &done);
-    if (status != FFT_OK)
-        return status;
-    status = driver_wait(done, "finish the transform");
-    clReleaseEvent(done);
-    return status;
+    fft_status status = enqueue(plan, queue, buffers, wait_count, wait_list, events, &events[launches]);
+    fft_status ended = driver_wait_all(events, launches + 1, "finish the transform");
+    return ended != FFT_OK ? ended : status;
 }
 
 fft_status fft_profile_enqueue(fft_profile_t **profile, fft_plan_t *plan, cl_command_queue queue,
@@ -262,11 +262,11 @@ fft_status fft_profile_enqueue(fft_profile_t **profile, fft_plan_t *plan, cl_com
     cl_event *each = calloc((size_t)count + 1, sizeof(cl_event));
     fft_status status = each ? profile_make(&made) : FAIL(FFT_ERROR_MEMORY, "out of host memory for events");
     if (status == FFT_OK)
-        status = enqueue_and_wait(plan, queue, buffers, wait_count, wait_list, each);
+        status = enqueue_and_wait(plan, queue, buffers, wait_count, wait_list, each, count);
     if (status == FFT_OK)
         profile_add_launches(made, s, each);
     if (each)
-        driver_release_events(each, count);
+        driver_release_events(each, count + 1);
     free(each);
     return profile_hand_over(profile, made, status);
 }

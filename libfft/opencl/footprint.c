@@ -1,6 +1,7 @@
 /* Measures a problem's buffers, and adds them up against the device's and the caller's limits. */
 #include "libfft/opencl/footprint.h"
 
+#include "kernels/spec.h"
 #include "libfft/base/error.h"
 #include "libfft/base/integer.h"
 #include "libfft/problem/array.h"
@@ -125,4 +126,23 @@ fft_status footprint_check(const footprint *f, const schedule *s, const memory_b
                     "the plan needs at least %zu bytes of device memory, and %s has %" PRIu64, own,
                     device->name, (uint64_t)device->memory_bytes);
     return FFT_OK;
+}
+
+fft_status footprint_foresee(const problem *p, const memory_budget *budget)
+{
+    /* Callbacks can do without arrays, but between two passes a whole transform lies in one buffer. */
+    if (p->callbacks && !problem_is_empty(p)) {
+        problem single = *p;
+        single.batch_rank = 0;
+        array out = problem_output(&single);
+        fft_status status =
+            check_buffer(budget->device, "scratch", (size_t)(array_count(&out) * scalar_bytes(p->precision)));
+        if (status != FFT_OK)
+            return status;
+    }
+    /* A prime that has no butterfly is a convolution, with a spectrum at least that long. */
+    int64_t prime = problem_largest_prime(p);
+    launch least = {.table_bytes =
+                        prime > MAX_RADIX ? (size_t)((prime - 1) * 2 * scalar_bytes(p->precision)) : 0};
+    return footprint_check(&(footprint){0}, &(schedule){.launches = &least, .launch_count = 1}, budget);
 }

@@ -51,6 +51,9 @@ size_t budget_bytes(const memory_budget *budget);
 /* Counts the tables of `s`, which may be all zero. Fails with FFT_ERROR_MEMORY. */
 fft_status footprint_check(const footprint *f, const schedule *s, const memory_budget *budget);
 
+/* Fails likewise if the least tables or scratch that any schedule of the problem has would not fit. */
+fft_status footprint_foresee(const problem *p, const memory_budget *budget);
+
 /* What is left of a budget that footprint_check has passed. */
 size_t footprint_spare_bytes(const footprint *f, const schedule *s, const memory_budget *budget);
 

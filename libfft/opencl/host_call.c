@@ -35,12 +35,8 @@ fft_status host_call_compute(host_call *call, const binding arrays[BUFFER_SCRATC
     clFlush(run.queue);
     pthread_mutex_unlock(&call->enqueuing);
 
-    /* A command can succeed after one that failed, so each is asked how it ended. */
-    for (int i = 0; status == FFT_OK && i < event_count; i++)
-        status = driver_wait(run.each[i], "finish a kernel");
-    if (status != FFT_OK)
-        clFinish(run.queue);
+    fft_status ended = driver_wait_all(run.each, event_count, "finish a kernel");
     driver_release_events(run.each, event_count);
     free(run.each);
-    return status;
+    return ended != FFT_OK ? ended : status;
 }

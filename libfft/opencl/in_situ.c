@@ -16,10 +16,10 @@ bool device_works_in_situ(const opencl_device *device, cl_context context)
     if (queue && buffer &&
         clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof written, &written, 0, NULL, NULL) ==
             CL_SUCCESS &&
-        clFinish(queue) == CL_SUCCESS) {
+        driver_finish(queue) == CL_SUCCESS) {
         words[1] = 2;
         clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof seen, &seen, 0, NULL, NULL);
-        clFinish(queue);
+        driver_finish(queue);
     }
     if (buffer)
         clReleaseMemObject(buffer);
@@ -102,7 +102,7 @@ fft_status in_situ_run(const footprint *f, bool writes_input, host_call *call)
         if (r->is_written)
             status = hand_back(r, call->queues[COMPUTE]);
 
-    cl_int finished = clFinish(call->queues[COMPUTE]);
+    cl_int finished = driver_finish(call->queues[COMPUTE]);
     for (region *r = regions; r < end; r++)
         if (r->buffer)
             clReleaseMemObject(r->buffer);

@@ -26,7 +26,7 @@ static void release(block *b)
 {
     if (b->start) {
         clEnqueueUnmapMemObject(b->queue, b->buffer, b->start, 0, NULL, NULL);
-        clFinish(b->queue);
+        driver_finish(b->queue);
     }
     if (b->buffer)
         clReleaseMemObject(b->buffer);

@@ -13,7 +13,7 @@ typedef struct {
 struct fft_profile_s {
     int count, capacity;
     entry *entries;
-    bool lacks_memory;
+    cl_int failure; /* to add a step */
 };
 
 fft_status profile_make(fft_profile_t **made)
@@ -24,20 +24,21 @@ fft_status profile_make(fft_profile_t **made)
 
 static void add_step(fft_profile_t *profile, fft_step step, cl_event event)
 {
-    if (!profile)
+    if (!profile || profile->failure != CL_SUCCESS)
         return;
     if (profile->count == profile->capacity) {
         int capacity = 2 * profile->capacity + 8;
         entry *grown = realloc(profile->entries, (size_t)capacity * sizeof *grown);
         if (!grown) {
-            profile->lacks_memory = true;
+            profile->failure = CL_OUT_OF_HOST_MEMORY;
             return;
         }
         profile->entries = grown;
         profile->capacity = capacity;
     }
-    clRetainEvent(event);
-    profile->entries[profile->count++] = (entry){step, event};
+    profile->failure = clRetainEvent(event);
+    if (profile->failure == CL_SUCCESS)
+        profile->entries[profile->count++] = (entry){step, event};
 }
 
 void profile_add_transfer(fft_profile_t *profile, fft_step_kind kind, cl_event event)
@@ -64,8 +65,8 @@ static fft_status read_times(entry *e)
 
 fft_status profile_hand_over(fft_profile_t **to, fft_profile_t *profile, fft_status status)
 {
-    if (status == FFT_OK && profile->lacks_memory)
-        status = FAIL(FFT_ERROR_MEMORY, "out of host memory for a profile");
+    if (status == FFT_OK)
+        status = driver_check(profile->failure, "keep an event for the profile");
     for (int i = 0; profile && i < profile->count; i++) {
         if (status == FFT_OK)
             status = read_times(&profile->entries[i]);

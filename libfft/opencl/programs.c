@@ -99,14 +99,15 @@ static void append_build_log(cl_program handle, cl_device_id device)
     free(log);
 }
 
-static fft_status compile(cl_program *built, const program_cache *cache, const char *source,
-                          const char *options)
+static fft_status compile(cl_program *built, bool *is_rejected, const program_cache *cache,
+                          const char *source, const char *options)
 {
     cl_int code;
     cl_program handle = clCreateProgramWithSource(cache->context, 1, &source, NULL, &code);
     if (code != CL_SUCCESS)
         return driver_check(code, "create a program");
     code = clBuildProgram(handle, 1, &cache->device.id, options, NULL, NULL);
+    *is_rejected = code != CL_SUCCESS && !driver_is_exhausted(code);
     fft_status status = driver_check(code, "build a kernel");
     if (status == FFT_OK) {
         *built = handle;
@@ -182,7 +183,7 @@ static fft_status fill_slot(slot *s, borrowed_program *program, const program_ca
     cl_program handle = load(cache, program->key, options);
     program->is_new = !handle;
     trace(handle ? "loaded a program from the disk cache" : "compiling a program");
-    fft_status status = handle ? FFT_OK : compile(&handle, cache, source, options);
+    fft_status status = handle ? FFT_OK : compile(&handle, &program->is_rejected, cache, source, options);
 
     pthread_mutex_lock(&lock);
     *s = (slot){.key = program->key, .handle = handle};

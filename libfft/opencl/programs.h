@@ -19,7 +19,8 @@ void program_cache_keep(program_cache *cache);
 typedef struct {
     cl_program handle;
     program_key key;
-    bool is_new; /* compiled by this very call */
+    bool is_new;      /* compiled by this very call */
+    bool is_rejected; /* the compiler found fault with the source */
 } borrowed_program;
 
 /* Any number of threads at once. Those that want the same program wait for one build. */

@@ -110,14 +110,22 @@ static fft_status describe(arena *memory, void *context)
 }
 
 /* Linux would grant more than it has, and kill the process when that is touched. */
-static fft_status allocate_on_host(void **made, const streamed_plan *plan, size_t bytes)
+static fft_status check_host(const problem *p, size_t work_bytes)
 {
-    array in = problem_input(&plan->base.problem), out = problem_output(&plan->base.problem);
-    double needed = (double)max64(array_bytes(&in), array_bytes(&out)) + (double)bytes;
+    array in = problem_input(p), out = problem_output(p);
+    double needed = (double)max64(array_bytes(&in), array_bytes(&out)) + (double)work_bytes;
     if (needed > host_memory_bytes())
         return FAIL(FFT_ERROR_MEMORY,
                     "the problem is too large to stream here: it takes %.0f bytes, and the host has %.0f",
                     needed, host_memory_bytes());
+    return FFT_OK;
+}
+
+static fft_status allocate_on_host(void **made, const streamed_plan *plan, size_t bytes)
+{
+    fft_status status = check_host(&plan->base.problem, bytes);
+    if (status != FFT_OK)
+        return status;
     *made = bytes > 0 ? calloc(1, bytes) : NULL;
     return *made || bytes == 0
                ? FFT_OK
@@ -165,7 +173,9 @@ static fft_status try_router(fft_plan_t **made, router *find, const problem *p, 
         return FAIL(FFT_ERROR_MEMORY, "out of host memory while planning");
     *plan = (streamed_plan){.base = {.methods = &methods, .problem = *p}, .lock = PTHREAD_MUTEX_INITIALIZER};
     size_t room = (size_t)min64((int64_t)options->device_memory_limit / 2, (int64_t)largest_buffer_bytes);
-    fft_status status = find(&plan->route, p, room);
+    fft_status status = check_host(p, 0); /* before a router makes a filter */
+    if (status == FFT_OK)
+        status = find(&plan->route, p, room);
     if (status == FFT_OK && plan->route.leg_count == 0)
         *lacks_room = true;
     else if (status == FFT_OK)

@@ -77,7 +77,7 @@ static fft_status fill(const testbed *t)
                                        done, step, 0, NULL, NULL);
         }
     }
-    cl_int finished = clFinish(t->queue);
+    cl_int finished = driver_finish(t->queue);
     return driver_check(code != CL_SUCCESS ? code : finished, "fill the trial buffers");
 }
 
@@ -99,7 +99,7 @@ static fft_status run(testbed *t, executable *e, int repeats, double *seconds)
     double start = monotonic_seconds();
     for (int i = 0; status == FFT_OK && i < repeats; i++)
         status = executable_submit(e, &once);
-    cl_int finished = clFinish(t->queue);
+    cl_int finished = driver_finish(t->queue);
     *seconds = (monotonic_seconds() - start) / repeats;
     return status == FFT_OK ? driver_check(finished, "run a plan on trial") : status;
 }

@@ -46,7 +46,7 @@ static fft_status compile_with_calls(arena *memory, void *context)
     borrowed_program program;
     fft_status status = program_borrow(&program, check->programs, source.chars, "-w");
     program_return(&program);
-    if (status != FFT_ERROR_DEVICE)
+    if (!program.is_rejected)
         return status;
     return FAIL(FFT_ERROR_ARGUMENT,
                 "the callbacks do not compile, or lack the types in libfft/callbacks.h. %s", error_message());

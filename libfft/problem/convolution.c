@@ -2,6 +2,7 @@
 #include "libfft/problem/convolution.h"
 
 #include "libfft/base/integer.h"
+#include "libfft/base/machine.h"
 #include "libfft/problem/check.h"
 
 #include <inttypes.h>
@@ -168,19 +169,23 @@ fft_status problem_from_convolution(problem *canonical, const fft_convolution *r
     fft_problem transform = convolution_as_transform(request);
     convolution c = {.is_circular = request->mode == FFT_MODE_CIRCULAR};
     tap_range ranges[MAX_CONVOLVED_AXES];
-    int64_t taps = 1;
+    int64_t taps = 1, given_taps = 1;
     int rank = 0;
     for (int i = 0; i < request->rank; i++) {
         if (!axis_is_transformed(&transform, i))
             continue;
         c.axes[rank] = requested_axis(request, i);
         ranges[rank] = shorten(&c.axes[rank], request->shape[i], c.is_circular);
+        given_taps *= ranges[rank].given;
         taps *= c.axes[rank++].filter_extent;
     }
 
-    convolution *made = calloc(1, sizeof *made + (size_t)taps * 2 * sizeof(double));
+    /* The caller's taps count too: however few are kept, all would be visited. */
+    size_t bytes = sizeof c + (size_t)taps * 2 * sizeof(double);
+    int64_t given_bytes = given_taps * (request->real ? 1 : 2) * scalar_bytes(request->precision);
+    convolution *made = (double)bytes + (double)given_bytes > host_memory_bytes() ? NULL : calloc(1, bytes);
     if (!made)
-        return FAIL(FFT_ERROR_MEMORY, "no host memory for a filter of %" PRId64 " taps", taps);
+        return FAIL(FFT_ERROR_MEMORY, "no host memory for a filter of %" PRId64 " taps", given_taps);
     double *values = (double *)(made + 1);
     copy_taps(values, &c, ranges, rank, request, filter);
     c.filter = values;

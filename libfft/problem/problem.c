@@ -125,6 +125,14 @@ int64_t kind_logical_length(fft_kind kind, int64_t n)
     }
 }
 
+int64_t problem_largest_prime(const problem *p)
+{
+    int64_t prime = 1;
+    for (int i = 0; i < p->rank && !p->convolution && !problem_is_empty(p); i++)
+        prime = max64(prime, largest_prime_factor(kind_logical_length(p->kind, p->axes[i].n)));
+    return prime;
+}
+
 long double problem_scale(const problem *p)
 {
     if (p->scaling == FFT_SCALE_NONE)

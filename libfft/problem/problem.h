@@ -64,6 +64,10 @@ bool problem_is_empty(const problem *p);
 /* The length of the FFT that a transform of n points amounts to, as in fft_scaling. */
 int64_t kind_logical_length(fft_kind kind, int64_t n);
 
+/* The largest prime factor of those lengths. 1 if the problem is empty, or a convolution, which can be
+ * padded. */
+int64_t problem_largest_prime(const problem *p);
+
 /* The factor that p->scaling applies to every output, apart from the end points' weights. */
 long double problem_scale(const problem *p);
 
