@@ -54,6 +54,7 @@ include doc/local.mk
 include examples/local.mk
 include measurements/local.mk
 include tests/local.mk
+include tests/watch.mk
 include tests/mpi/local.mk
 include bindings/fftw3/local.mk
 

@@ -15,7 +15,8 @@ unforced=(env -u LIBFFT_DEVICE LD_PRELOAD="$library")
 loads_a_driver='dynamically loaded by .*libOpenCL'
 
 read -ra flags < <(pkg-config --define-variable=libdir="$PWD/.libs" --libs ./libfft-fftw3.pc)
-cc -o "$work/relinked" "$program.o" "${flags[@]}" -Wl,-rpath,"$PWD/.libs" -lfftw3l -lm -pthread
+read -ra sanitizers < <(grep ^CFLAGS Makefile | grep -o -- '-fsanitize=[^ ]*' | xargs)
+cc "${sanitizers[@]}" -o "$work/relinked" "$program.o" "${flags[@]}" -Wl,-rpath,"$PWD/.libs" -lfftw3l -lm -pthread
 
 # went device|FFTW CASE...: the trace says so of the first plan of each case.
 went() {
@@ -88,6 +89,9 @@ for setting in LIBFFT_DEVICE=no-such-device LIBFFT_BACKEND=no-such-backend; do
     run 0 "${preloaded[@]}" "$setting" LIBFFT_VERBOSE=0 "$program" float dft_1d dft_2d
     (($(grep -c 'left to FFTW: .*no-such-' "$out") == 1)) || fail "not one warning"
 done
+
+echo "Absurd sizes never reach FFTW"
+run 0 "${preloaded[@]}" "$program" double absurd
 
 echo "libfft's own CPU path goes past us"
 run 0 "${preloaded[@]}" LIBFFT_BACKEND=fftw examples/hello

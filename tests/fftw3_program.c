@@ -5,6 +5,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -273,6 +274,21 @@ static bool is_wanted(const char *name, char **names)
     return !*names;
 }
 
+/* FFTW by itself would abort on these, or never return. */
+static void refuse_absurd_sizes(void)
+{
+    static const fftw_iodim64 absurd[] = {{1L << 62, 1, 1},     {9223372036854775783, 1, 1},
+                                          {999999999989, 1, 1}, {1L << 40, 1, 1},
+                                          {5, 1L << 62, 1},     {2, 1, INT64_MIN}};
+    arrays x = allocate(tested);
+    for (size_t i = 0; i < sizeof absurd / sizeof *absurd; i++)
+        require(!PLAN(tested, guru64_dft, 1, &absurd[i], 0, NULL, x.a, x.c, FFTW_FORWARD, FFTW_ESTIMATE),
+                "an absurd plan");
+    require(!PLAN(tested, dft_3d, INT32_MAX, INT32_MAX, INT32_MAX, x.a, x.c, FFTW_FORWARD, FFTW_ESTIMATE),
+            "a plan whose size overflows");
+    CALL(tested, free, x.a);
+}
+
 int main(int argc, char **argv)
 {
     require(argc > 1, "usage: fftw3_program double|float [CASE]...");
@@ -281,6 +297,9 @@ int main(int argc, char **argv)
     (tested == DOUBLE ? fftw_plan_with_nthreads : fftwf_plan_with_nthreads)(2);
     require(!PLAN(tested, dft, -1, n, NULL, NULL, FFTW_FORWARD, FFTW_ESTIMATE), "a plan of negative rank");
     require(!PLAN(tested, dft_1d, 0, NULL, NULL, FFTW_FORWARD, FFTW_ESTIMATE), "a plan of no length");
+
+    if (argc > 2 && is_wanted("absurd", argv + 2))
+        refuse_absurd_sizes();
 
     for (const test_case *test = cases; test->name; test++)
         if (is_wanted(test->name, argv + 2))

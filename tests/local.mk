@@ -38,7 +38,7 @@ test_programs += tests/test_random
 tests_test_random_LDADD = $(test_libraries)
 
 test_programs += tests/test_streaming
-tests_test_streaming_LDADD = $(test_libraries) -ldl
+tests_test_streaming_LDADD = $(watched_libraries)
 
 test_programs += tests/test_powers_of_two
 tests_test_powers_of_two_LDADD = $(test_libraries)
@@ -65,7 +65,7 @@ test_programs += tests/test_callbacks
 tests_test_callbacks_LDADD = $(test_libraries)
 
 test_programs += tests/test_host_arrays
-tests_test_host_arrays_LDADD = $(test_libraries) -ldl
+tests_test_host_arrays_LDADD = $(test_libraries)
 
 test_programs += tests/test_tuning
 tests_test_tuning_LDADD = $(test_libraries)

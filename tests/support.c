@@ -200,6 +200,17 @@ int64_t variable(const char *name, int64_t fallback)
     return number;
 }
 
+bool is_thorough(void)
+{
+    return variable("FFT_TEST_THOROUGH", 0) != 0;
+}
+
+void need_thorough(void)
+{
+    if (!is_thorough())
+        skip();
+}
+
 bool is_in_shard(int64_t index)
 {
     int64_t shard = variable("FFT_TEST_SHARD", 0), shards = variable("FFT_TEST_SHARDS", 1);

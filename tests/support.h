@@ -74,6 +74,10 @@ void need_fftw(void);
 /* An environment variable's value, which must be a whole number if it is set. */
 int64_t variable(const char *name, int64_t fallback);
 
+/* Whether $FFT_TEST_THOROUGH asks for the cases that `make check` has no time for. */
+bool is_thorough(void);
+void need_thorough(void); /* skips the test otherwise */
+
 /* Whether case `index` falls to this process: $FFT_TEST_SHARD of $FFT_TEST_SHARDS. */
 bool is_in_shard(int64_t index);
 

@@ -72,15 +72,26 @@ void job_start(job *j, fft_plan_t *plan, cl_command_queue queue, cl_event gate)
     assert_int_equal(fft_enqueue(plan, queue, &j->buffers, gate != NULL, &gate, &j->done), FFT_OK);
 }
 
-void job_finish(job *j)
+bool job_is_right(job *j)
 {
-    assert_int_equal(clWaitForEvents(1, &j->done), CL_SUCCESS);
     assert_int_equal(clEnqueueReadBuffer(j->transfers, j->buffers.out, CL_TRUE, j->buffers.out_offset,
                                          j->out_bytes, j->data.arrays[ARRAY_OUT].origin, 0, NULL, NULL),
                      CL_SUCCESS);
-    if (!expect(sample_judge(&j->data)))
+    return sample_judge(&j->data);
+}
+
+void job_finish(job *j)
+{
+    assert_int_equal(clWaitForEvents(1, &j->done), CL_SUCCESS);
+    if (!expect(job_is_right(j)))
         print_error("%s\n", j->data.fault);
-    clReleaseEvent(j->done);
+    job_close(j);
+}
+
+void job_close(job *j)
+{
+    if (j->done)
+        clReleaseEvent(j->done);
     clReleaseMemObject(j->buffers.in);
     clReleaseMemObject(j->buffers.out);
     clReleaseCommandQueue(j->transfers);

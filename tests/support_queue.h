@@ -26,4 +26,8 @@ void job_open(job *j, const trial *t, cl_command_queue queue, size_t in_offset, 
 void job_start(job *j, fft_plan_t *plan, cl_command_queue queue, cl_event gate); /* `gate` may be NULL */
 void job_finish(job *j); /* waits for `done`, judges the result and frees the job */
 
+/* The last two of those steps. */
+bool job_is_right(job *j);
+void job_close(job *j);
+
 #endif

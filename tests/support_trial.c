@@ -209,11 +209,18 @@ static fft_status plan_on_opencl(const trial *t, fft_plan_t **plan)
     return plan_with(t, plan, queue, is_made_up || is_steered || t->piece_bytes ? &overrides : NULL);
 }
 
+fft_status trial_try_plan(const trial *t, fft_plan_t **plan)
+{
+    *plan = NULL;
+    return t->options.backend == FFT_BACKEND_OPENCL ? plan_on_opencl(t, plan)
+                                                    : plan_with(t, plan, NULL, NULL);
+}
+
 fft_plan_t *trial_plan(const trial *t)
 {
-    fft_plan_t *plan = NULL;
+    fft_plan_t *plan;
     fft_backend wanted = t->options.backend;
-    if (wanted == FFT_BACKEND_OPENCL ? plan_on_opencl(t, &plan) : plan_with(t, &plan, NULL, NULL))
+    if (trial_try_plan(t, &plan) != FFT_OK)
         trial_fault(t, fft_last_error());
     else if (wanted != FFT_BACKEND_AUTO && fft_plan_backend(plan) != wanted)
         trial_fault(t, "the plan is on another backend");

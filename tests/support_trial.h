@@ -39,6 +39,9 @@ bool trial_schedule(const trial *t, device_limits real, schedule *made);
 /* Also fails if the plan is not on the backend that the trial names. */
 fft_plan_t *trial_plan(const trial *t);
 
+/* The bare planning call, which prints nothing. */
+fft_status trial_try_plan(const trial *t, fft_plan_t **plan);
+
 /* Opens a sample of the trial's problem, placement and bound. */
 void trial_open_sample(const trial *t, sample *s);
 

@@ -4,9 +4,7 @@
 #include "libfft/opencl/pinned.h"
 #include "tests/support_queue.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -171,31 +169,6 @@ TEST(threads_share_a_plan_that_has_chunks)
     fft_destroy(plan);
 }
 
-static atomic_int reads_until_failure; /* 0 for none */
-
-/* Stands in front of the driver's. */
-cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
-                           void *to, cl_uint wait_count, const cl_event *wait_list, cl_event *event)
-{
-    if (reads_until_failure > 0 && --reads_until_failure == 0)
-        return CL_OUT_OF_RESOURCES;
-    __typeof__(clEnqueueReadBuffer) *genuine = dlsym(RTLD_NEXT, "clEnqueueReadBuffer");
-    return genuine(queue, buffer, blocks, offset, bytes, to, wait_count, wait_list, event);
-}
-
-TEST(a_failure_in_any_chunk_is_reported_and_the_plan_survives)
-{
-    trial t = trial_of("f32 c2c 16 batch=101 | opencl piece=512");
-    fft_plan_t *plan = plan_of(&t);
-    float in[SCALARS] = {0}, out[SCALARS];
-    for (int chunk = 1; chunk <= 26; chunk += 5) {
-        reads_until_failure = chunk;
-        assert_refused(fft_execute(plan, in, out), FFT_ERROR_DEVICE, "download the output");
-        assert_non_null(transform_impulses(plan));
-    }
-    fft_destroy(plan);
-}
-
 /* The input is read-only, as a mapped file may be. */
 static void check_steps(const char *settings, int transfers_each_way, int kernels)
 {
@@ -257,7 +230,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(fft_alloc_gives_aligned_memory_or_says_why_not),
         cmocka_unit_test(a_forked_child_may_allocate_and_free),
         cmocka_unit_test(threads_share_a_plan_that_has_chunks),
-        cmocka_unit_test(a_failure_in_any_chunk_is_reported_and_the_plan_survives),
         cmocka_unit_test(a_profile_has_every_chunk),
         cmocka_unit_test(a_local_cpu_makes_no_copies),
         cmocka_unit_test(arrays_may_interleave),

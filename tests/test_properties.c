@@ -194,33 +194,6 @@ TEST(ortho_scaling_makes_every_dct_and_dst_orthogonal)
         on_each_backend(problems[i], be_orthogonal);
 }
 
-static void confine_nan(bench *b)
-{
-    enum { SPOILT = 2 };
-    int64_t lines = b->t.problem.shape[0], length = b->out_count / lines, nans = 0, changes = 0;
-    transform(b);
-    memcpy(b->expected, b->s.output, (size_t)b->out_count * sizeof *b->expected);
-    b->s.input[SPOILT * b->in_count / lines + 1].re = NAN;
-    transform(b);
-    for (int64_t k = 0; k < b->out_count; k++) {
-        value found = b->s.output[k];
-        if (k / length == SPOILT)
-            nans += isnan(found.re) || isnan(found.im);
-        else
-            changes += found.re != b->expected[k].re || found.im != b->expected[k].im;
-    }
-    expect(nans > 0 || trial_fault(&b->t, "a NaN vanished"));
-    expect(changes == 0 || trial_fault(&b->t, "a NaN reached another transform"));
-}
-
-TEST(a_nan_stays_in_its_own_transform)
-{
-    static const char *const problems[] = {"f32 c2c 64 batch=6", "f32 c2c 67 batch=6", "f32 r2c 15 batch=6",
-                                           "f32 c2r 15 batch=40", "f64 dct3 9x9 axes=1 scale=ortho"};
-    for (int i = 0; i < COUNT_OF(problems); i++)
-        on_each_backend(problems[i], confine_nan);
-}
-
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -229,7 +202,6 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_transform_is_linear),
         cmocka_unit_test(a_shift_turns_the_phases),
         cmocka_unit_test(ortho_scaling_makes_every_dct_and_dst_orthogonal),
-        cmocka_unit_test(a_nan_stays_in_its_own_transform),
     };
     return RUN_TESTS(tests, argc, argv);
 }

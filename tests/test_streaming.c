@@ -2,69 +2,19 @@
 #include "libfft/opencl/pinned.h"
 #include "tests/support_draw.h"
 #include "tests/support_queue.h"
+#include "tests/watch.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define GENUINE(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
-
-/* These stand in front of the driver's. Every buffer counts, pinned and wrapped ones too. */
-
-static pthread_mutex_t ledger = PTHREAD_MUTEX_INITIALIZER;
-static size_t held_bytes, peak_bytes, largest_bytes;
-static atomic_int rectangles;
-
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host, cl_int *code)
-{
-    cl_mem buffer = GENUINE(clCreateBuffer)(context, flags, bytes, host, code);
-    pthread_mutex_lock(&ledger);
-    held_bytes += buffer ? bytes : 0;
-    peak_bytes = held_bytes > peak_bytes ? held_bytes : peak_bytes;
-    largest_bytes = bytes > largest_bytes ? bytes : largest_bytes;
-    pthread_mutex_unlock(&ledger);
-    return buffer;
-}
-
-cl_int clReleaseMemObject(cl_mem buffer)
-{
-    size_t bytes = 0;
-    clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, NULL);
-    pthread_mutex_lock(&ledger);
-    held_bytes -= bytes;
-    pthread_mutex_unlock(&ledger);
-    return GENUINE(clReleaseMemObject)(buffer);
-}
-
-cl_int clGetDeviceInfo(cl_device_id device, cl_device_info question, size_t bytes, void *answer,
-                       size_t *needed)
-{
-    cl_int code = GENUINE(clGetDeviceInfo)(device, question, bytes, answer, needed);
-    if (answer && question == CL_DEVICE_GLOBAL_MEM_SIZE)
-        *(cl_ulong *)answer = (cl_ulong)variable("DEVICE_BYTES", (int64_t) * (cl_ulong *)answer);
-    if (answer && question == CL_DEVICE_MAX_MEM_ALLOC_SIZE)
-        *(cl_ulong *)answer = (cl_ulong)variable("BUFFER_BYTES", (int64_t) * (cl_ulong *)answer);
-    return code;
-}
-
-cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocks, const size_t *at,
-                               const size_t *host_at, const size_t *size, size_t pitch, size_t slice,
-                               size_t host_pitch, size_t host_slice, void *host, cl_uint wait_count,
-                               const cl_event *wait_list, cl_event *event)
-{
-    rectangles++;
-    return GENUINE(clEnqueueReadBufferRect)(queue, buffer, blocks, at, host_at, size, pitch, slice,
-                                            host_pitch, host_slice, host, wait_count, wait_list, event);
-}
-
-/* The result is right, `route` is in the plan's description, and the plan never holds more than `bytes`. */
+/* The result is right, `route` is in the plan's description, and the plan never holds more than `bytes`.
+ * Every buffer counts, pinned and wrapped ones too. */
 static void check_within(size_t bytes, const char *route, trial t)
 {
     puts(t.line);
-    size_t before = peak_bytes = held_bytes;
+    ledger_forget_peaks();
+    size_t before = ledger_holding(BUFFER).bytes;
     fft_plan_t *plan = trial_plan(&t);
     if (expect(plan != NULL)) {
         expect(strstr(fft_plan_describe(plan), route) || trial_fault(&t, "another route"));
@@ -72,9 +22,10 @@ static void check_within(size_t bytes, const char *route, trial t)
             check_repeatable(&t, plan);
     }
     fft_destroy(plan);
-    expect((peak_bytes > before && peak_bytes - before <= bytes) ||
+    holding after = ledger_holding(BUFFER);
+    expect((after.peak_bytes > before && after.peak_bytes - before <= bytes) ||
            trial_fault(&t, "the limit was not kept"));
-    expect(held_bytes == before || trial_fault(&t, "a buffer was not released"));
+    expect(after.bytes == before || trial_fault(&t, "a buffer was not released"));
 }
 
 enum { LIMIT = 40000 };
@@ -167,7 +118,7 @@ TEST(its_largest_buffer_is_a_limit)
     if (!in_new_process("export BUFFER_BYTES=4096"))
         return;
     check_within(SIZE_MAX, "by axes", trial_of("f32 c2c 32x16x16 | opencl"));
-    assert_in_range(largest_bytes, 1, 4096);
+    assert_in_range(ledger_holding(BUFFER).largest_bytes, 1, 4096);
 }
 
 /* The same bits as from pageable memory, which the trial judges. */
@@ -183,11 +134,12 @@ static void check_rectangles(const char *words)
     assert_true(pageable && pinned);
     for (size_t i = 0; pageable && pinned && i < bytes / sizeof(float); i++)
         pageable[i] = pinned[i] = (float)(random_next(&t.seed) % 1000);
-    rectangles = 0;
+    commands_follow(true);
     assert_int_equal(fft_execute(plan, pageable, pageable), FFT_OK);
-    assert_int_equal(rectangles, 0);
+    assert_int_equal(commands_named("clEnqueueReadBufferRect"), 0);
     assert_int_equal(fft_execute(plan, pinned, pinned), FFT_OK);
-    assert_true(rectangles > 0);
+    assert_true(commands_named("clEnqueueReadBufferRect") > 0);
+    commands_follow(false);
     assert_memory_equal(pinned, pageable, bytes);
     free(pageable);
     fft_free(pinned);
