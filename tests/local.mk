@@ -124,6 +124,12 @@ TESTS += tests/report.sh tests/tools.sh
 check_LTLIBRARIES += tests/tools_spoiler.la
 tests_tools_spoiler_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
 tests_tools_spoiler_la_LIBADD = $(OPENCL_LIBS) -ldl
+check_LTLIBRARIES += tests/tools_disk.la
+tests_tools_disk_la_LDFLAGS = $(tests_tools_spoiler_la_LDFLAGS)
+tests_tools_disk_la_LIBADD = -ldl
 endif
 EXTRA_DIST += tests/report.sh tests/tools.sh tests/tools_support.sh
+
+# Run by hand, and by CI.
+EXTRA_DIST += tests/files.sh tests/interface
 EXTRA_DIST += tests/soak.sh
