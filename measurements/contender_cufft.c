@@ -9,8 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NVIDIA_VENDOR_ID = 0x10de };
-
 static bool is_same_card(int cuda_device, cl_device_id opencl)
 {
     struct cudaDeviceProp properties;

@@ -109,6 +109,17 @@ tests_test_large_LDADD = $(test_libraries)
 test_programs += tests/test_checker
 tests_test_checker_LDADD = $(test_libraries)
 
+# Too slow for make check.
+check_PROGRAMS += tests/simulated
+tests_simulated_LDADD = $(test_libraries) -ldl
+check_LTLIBRARIES += tests/oclgrind_adapter.la
+tests_oclgrind_adapter_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
+tests_oclgrind_adapter_la_LIBADD = $(OPENCL_LIBS) -ldl
+EXTRA_DIST += tests/oclgrind.sh
+check-oclgrind: tests/simulated tests/test_callbacks tests/oclgrind_adapter.la
+	srcdir=$(srcdir) $(srcdir)/tests/oclgrind.sh
+.PHONY: check-oclgrind
+
 # A locale with a decimal comma, which few machines have installed.
 check_DATA = tests/locale/de_DE.UTF-8/LC_NUMERIC
 tests/locale/de_DE.UTF-8/LC_NUMERIC:

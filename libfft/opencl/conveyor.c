@@ -96,6 +96,32 @@ fft_status conveyor_allocate(conveyor *belt, const executable *e, size_t spare_b
     return status;
 }
 
+static fft_status write_zeros(cl_command_queue queue, binding b, reach r)
+{
+    void *zeros = calloc(reach_bytes(r), 1);
+    if (!zeros)
+        return FAIL(FFT_ERROR_MEMORY, "out of host memory while planning");
+    cl_int code = clEnqueueWriteBuffer(queue, b.buffer, CL_TRUE, b.offset - r.before, reach_bytes(r), zeros,
+                                       0, NULL, NULL);
+    /* Another queue will read them, and a blocking write may only have taken a copy. */
+    cl_int finished = clFinish(queue);
+    free(zeros);
+    return driver_check(code == CL_SUCCESS ? finished : code, "clear a buffer");
+}
+
+fft_status conveyor_clear(const conveyor *belt, cl_command_queue queue)
+{
+    fft_status status = FFT_OK;
+    for (int slot = 0; slot < belt->slot_count; slot++)
+        for (buffer_role role = 0; status == FFT_OK && role < BUFFER_OUT; role++) {
+            reach full = belt->full.reaches[role];
+            if (chunk_is_last(&belt->chunks, slot) &&
+                reach_bytes(belt->last.reaches[role]) < reach_bytes(full))
+                status = write_zeros(queue, belt->slots[slot][role], full);
+        }
+    return status;
+}
+
 void conveyor_release(conveyor *belt)
 {
     for (int slot = 0; slot < belt->slot_count && !driver_is_lost(); slot++)
@@ -135,7 +161,8 @@ static fft_status move_piece(flow *f, int worker, int slot, const slot_state *ta
                       belt->slots[slot][footprint_home(&belt->full, part.role)], &belt->staged[worker]);
 }
 
-/* A short chunk runs the same launches. What they make of the rest of the slot is never fetched. */
+/* A short chunk runs the same launches. The rest of its slot holds zeros or an earlier chunk, and what they
+ * make of that is never fetched. */
 static fft_status compute(flow *f, int slot, int64_t chunk)
 {
     const conveyor *belt = f->conveyor;

@@ -26,6 +26,9 @@ fft_status conveyor_arrange(conveyor *belt, const problem *p, chunk_sizes sizes,
 /* Takes as many slots as are useful and fit in `spare_bytes` beyond the first. Release it after a failure
  * too. */
 fft_status conveyor_allocate(conveyor *belt, const executable *e, size_t spare_bytes);
+
+/* Zeroes the slots whose first chunk is a short one, so that no kernel reads what was never written. */
+fft_status conveyor_clear(const conveyor *belt, cl_command_queue queue);
 void conveyor_release(conveyor *belt);
 
 /* One thread at a time. Nothing is in flight when it returns, even after a failure. */

@@ -6,6 +6,8 @@
 
 #include <CL/cl.h>
 
+enum { NVIDIA_VENDOR_ID = 0x10de };
+
 typedef struct {
     cl_device_id id;
     cl_platform_id platform;

@@ -61,7 +61,9 @@ fft_status host_arrays_allocate(host_arrays *h, const executable *e, const footp
         status = conveyor_allocate(&h->conveyor, e, footprint_spare_bytes(f, e->schedule, budget));
     if (status == FFT_OK && e->schedule->scratch_bytes > 0)
         status = driver_buffer(&h->scratch, e->context, e->schedule->scratch_bytes, NULL);
-    return status == FFT_OK ? open_queues(h->queues, h, e, 0) : status;
+    if (status == FFT_OK)
+        status = open_queues(h->queues, h, e, 0);
+    return status == FFT_OK && h->are_copied ? conveyor_clear(&h->conveyor, h->queues[UPLOAD]) : status;
 }
 
 void host_arrays_release(host_arrays *h)
