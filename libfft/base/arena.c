@@ -6,6 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The address sanitizer would take a block for one object, and miss an overrun inside it. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, bytes) (void)0
+#endif
+
 enum { BLOCK_BYTES = 1 << 16 };
 
 struct arena_block {
@@ -50,8 +57,10 @@ void *arena_alloc(arena *memory, size_t count, size_t size)
         *block = (struct arena_block){.older = memory->newest, .capacity = capacity};
         memory->newest = block;
     }
+    char *start = (char *)(block->units + block->used);
     block->used += units;
-    return memset(block->units + block->used - units, 0, bytes);
+    ASAN_POISON_MEMORY_REGION(start + bytes, units * sizeof(max_align_t) - bytes);
+    return memset(start, 0, bytes);
 }
 
 void *arena_reserve(arena *memory, void *items, size_t *capacity, size_t needed, size_t size)
