@@ -12,9 +12,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define PRIME_12_DIGITS "999999999989"
-#define PRIME_19_DIGITS "9223372036854775783"
-
 enum { SMALL_BYTES = 128 << 20, SPARE_BYTES = 1 << 30 };
 
 /* FFTW's and the driver's allocations are not in the ledger, but they meet this. */
@@ -93,7 +90,7 @@ TEST(requests_past_the_limits_are_refused)
                                              "2^31x2^31",
                                              "2^32x2^32",
                                              "16 batch=2^62",
-                                             PRIME_19_DIGITS,
+                                             "9223372036854775783" /* a prime */,
                                              "dst1 9223372036854775807",
                                              "1099511627777",
                                              "2^40 batch=257",
@@ -121,23 +118,24 @@ TEST(requests_past_the_limits_are_refused)
     assert_refused(fft_problem_bytes(&p, NULL, NULL), FFT_ERROR_ARGUMENT, "too large");
 }
 
+/* 999983 and 999999999989 are primes. */
 static void check_just_inside(void)
 {
     static const char *const complex_transforms[] = {
-        "2^40",           "2^40 batch=256", PRIME_12_DIGITS, "256x" PRIME_12_DIGITS,
-        "2^16x2^16x2^16", "999983x999983",  "999983000000",  "2^40 istrides=0"};
+        "2^40",           "2^40 batch=256", "999999999989", "256x999999999989",
+        "2^16x2^16x2^16", "999983x999983",  "999983000000", "2^40 istrides=0"};
     static const char *const others[] = {"f64 2^40 inplace",
                                          "r2c 2^40",
-                                         "c2r " PRIME_12_DIGITS,
+                                         "c2r 999999999989",
                                          "dct1 2^40",
                                          "dst1 999999999988",
-                                         "dct4 " PRIME_12_DIGITS,
+                                         "dct4 999999999989",
                                          "2^20x2^20 inplace istrides=2^20,1 ostrides=1,2^20",
                                          "2^40 filter=2^40",
                                          "16 filter=2^40",
                                          "real valid 16 filter=2^40",
                                          "same 16x16 filter=2^20x2^20",
-                                         "real full " PRIME_12_DIGITS " filter=" PRIME_12_DIGITS};
+                                         "real full 999999999989 filter=999999999989"};
     cap_memory();
     for (int i = 0; i < COUNT_OF(complex_transforms); i++) {
         check_every_way(FFT_ERROR_MEMORY, complex_transforms[i], NULL);
@@ -174,7 +172,7 @@ TEST(a_batch_beyond_memory_costs_no_more_than_its_chunks)
     check_answer(FFT_OK, "16 batch=2^44", NULL, ON_OPENCL, 1 << 20);
     check_answer(FFT_ERROR_MEMORY, "16 batch=2^44", NULL, ON_FFTW, 0);
     check_answer(FFT_ERROR_MEMORY, "16 batch=2^44", NULL, ON_QUEUE, 0);
-    static const char *const signals[] = {"same 2^40 filter=33", "256x" PRIME_12_DIGITS " filter=3x3"};
+    static const char *const signals[] = {"same 2^40 filter=33", "256x999999999989 filter=3x3"};
     for (int i = 0; i < COUNT_OF(signals); i++)
         for (way w = ON_OPENCL; w < WAY_COUNT; w++)
             check_answer(w == ON_FFTW ? FFT_OK : FFT_ERROR_MEMORY, signals[i], NULL, w, 0);

@@ -120,6 +120,7 @@ static cl_int note_command(command made, bool blocks, cl_event *event)
 
 TRANSFERS(clEnqueueReadBuffer)
 TRANSFERS(clEnqueueWriteBuffer)
+/* NOLINTNEXTLINE(bugprone-branch-clone): a marker is its own replacement */
 COMMAND(clEnqueueMarkerWithWaitList, false, (cl_command_queue queue), (queue))
 COMMAND(clEnqueueCopyBuffer, false,
         (cl_command_queue queue, cl_mem from, cl_mem to, size_t from_at, size_t to_at, size_t bytes),
