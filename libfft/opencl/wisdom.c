@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <libfft/wisdom.h>
 #include <pthread.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,24 +91,31 @@ uint64_t schedule_fingerprint(const schedule *s)
     return hash;
 }
 
-static bool has_entry(const wisdom_entry *list, const wisdom_entry *wanted)
+static int compare_entries(const void *left, const void *right)
 {
-    while (list &&
-           (list->winner.fingerprint != wanted->winner.fingerprint || strcmp(list->key, wanted->key) != 0))
-        list = list->next;
-    return list != NULL;
+    const wisdom_entry *a = left, *b = right;
+    if (a->winner.fingerprint != b->winner.fingerprint)
+        return a->winner.fingerprint < b->winner.fingerprint ? -1 : 1;
+    return strcmp(a->key, b->key);
+}
+
+static void leave_entry(void *entry)
+{
+    (void)entry;
 }
 
 /* Takes over a list, and puts it first. Of entries with one key and fingerprint, the first stays. */
 static void learn(wisdom_entry *news)
 {
     wisdom_entry *lists[] = {news, known}, **end = &known;
+    void *kept = NULL;
     known = NULL;
     for (int i = 0; i < 2; i++) {
         for (wisdom_entry *entry = lists[i], *next; entry; entry = next) {
             next = entry->next;
             entry->next = NULL;
-            if (has_entry(known, entry)) {
+            wisdom_entry **first = tsearch(entry, &kept, compare_entries);
+            if (first && *first != entry) { /* without memory a repeat stays, which is harmless */
                 free(entry);
             } else {
                 *end = entry;
@@ -115,6 +123,7 @@ static void learn(wisdom_entry *news)
             }
         }
     }
+    tdestroy(kept, leave_entry);
 }
 
 static fft_status learn_from(const char *path)
