@@ -7,6 +7,7 @@ AM_CFLAGS = -std=c11 -pthread -Wall -Wextra $(WERROR) -fno-semantic-interpositio
 bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 check_LTLIBRARIES =
 TESTS =
 CLEANFILES =
@@ -56,6 +57,7 @@ include measurements/local.mk
 include tests/local.mk
 include tests/watch.mk
 include tests/mpi/local.mk
+include tests/fuzz/local.mk
 include bindings/fftw3/local.mk
 
 # Automake makes BUILT_SOURCES first, so a missing package is named before a compiler trips over it.

@@ -11,7 +11,8 @@ check=("${demo[@]}" libcmocka-dev libgsl-dev jq:jq locales libjansson-dev libpng
     libclblast-dev iproute2 libopenmpi-dev openmpi-bin libfftw3-mpi-dev
     zlib1g-dev librandom123-dev netpbm:pngtopnm)
 ci=("${check[@]}" git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck
-    g++:c++ gfortran:gfortran cmake:cmake man-db:man abigail-tools:abidiff python3-venv oclgrind:oclgrind)
+    g++:c++ gfortran:gfortran cmake:cmake man-db:man abigail-tools:abidiff python3-venv
+    clang:clang libclang-rt-dev llvm:llvm-symbolizer oclgrind:oclgrind)
 
 case ${1-} in
 demo) wanted=("${demo[@]}") ;;

@@ -120,6 +120,14 @@ check-oclgrind: tests/simulated tests/test_callbacks tests/oclgrind_adapter.la
 	srcdir=$(srcdir) $(srcdir)/tests/oclgrind.sh
 .PHONY: check-oclgrind
 
+# What tests/sanitize.sh needs.
+EXTRA_PROGRAMS += tests/planted_faults
+tests_planted_faults_LDADD = libfft/libcore.la
+EXTRA_DIST += tests/instrumented.sh tests/leaks.supp tests/sanitize.sh
+print-test-programs:
+	@echo $(test_programs)
+.PHONY: print-test-programs
+
 # A locale with a decimal comma, which few machines have installed.
 check_DATA = tests/locale/de_DE.UTF-8/LC_NUMERIC
 tests/locale/de_DE.UTF-8/LC_NUMERIC:

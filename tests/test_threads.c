@@ -156,6 +156,9 @@ TEST(a_decimal_comma_does_not_reach_the_kernels)
 /* A CPU device keeps a work-group's private values on the stack of one of its threads. */
 TEST(a_small_stack_is_enough)
 {
+#ifdef __SANITIZE_THREAD__
+    skip(); /* the sanitizer keeps more than that of its own on each thread's stack */
+#endif
     if (!in_new_process("ulimit -s 512"))
         return;
     struct rlimit stack;

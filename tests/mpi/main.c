@@ -4,6 +4,10 @@
 
 #include <stdio.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 static const fft_problem square = {.rank = 2, .shape = {4, 4}};
 
 static bool refuses_without_mpi(void)
@@ -35,7 +39,13 @@ int main(int argc, char **argv)
     failed += run_host_tests() + run_large_tests();
 
     fft_mpi_plan_t *outliving;
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_disable(); /* nobody can free this plan's communicators */
+#endif
     fft_mpi_plan(&outliving, &square, NULL, MPI_COMM_WORLD, NULL);
+#ifdef __SANITIZE_ADDRESS__
+    __lsan_enable();
+#endif
     MPI_Finalize();
     bool refuses_after = refuses_without_mpi() && is_refusal(fft_mpi_execute(outliving, NULL, NULL),
                                                              FFT_ERROR_ARGUMENT, "MPI_Finalize");
