@@ -7,15 +7,14 @@ source "${srcdir:-.}/tests/tools_support.sh"
 unset LIBFFT_DEVICE
 
 races=(--data-races --uniform-writes)
-# The optimiser emits an instruction that this check does not know.
-unset_values=(--uninitialized --build-options -cl-opt-disable)
+unset_values=(--uninitialized)
 
 # simulate PROGRAM TESTS OPTION...: fails if the tests do, if there are none, or if Oclgrind says anything.
-# The adapter goes in front of what Oclgrind preloads.
+# The adapter goes in front of what Oclgrind preloads. Its optimiser emits instructions that it cannot run.
 simulate() {
     local out=$work/out.$BASHPID status=0
     # shellcheck disable=SC2016 # for the inner shell
-    timeout 3000 oclgrind --check-api --max-errors 10 --num-threads 1 "${@:3}" \
+    timeout 3000 oclgrind --check-api --max-errors 10 --num-threads 1 --build-options -cl-opt-disable "${@:3}" \
         sh -c 'LD_PRELOAD=$0:$LD_PRELOAD exec "$@"' "$PWD/tests/.libs/oclgrind_adapter.so" "tests/$1" "$2" \
         >"$out" 2>&1 || status=$?
     if ((status != 0)) || grep -Eiq '^(oclgrind|\s+(kernel|function):)' "$out" || ! grep -q ' OK ]' "$out"; then
