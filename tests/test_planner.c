@@ -246,8 +246,8 @@ TEST(one_program_serves_any_large_batch)
 {
     trial few = trial_of("f32 1024 batch=10000"), many = trial_of("f32 1024 batch=54321");
     schedule first = schedule_of(&few), second = schedule_of(&many);
-    assert_true(first.launch_count == 1 && second.launch_count == 1);
-    assert_string_equal(first.launches[0].source, second.launches[0].source);
+    assert_true(first.launch_count == 1 && second.launch_count == 1 &&
+                strcmp(first.launches[0].source, second.launches[0].source) == 0);
     schedule_free(&first);
     schedule_free(&second);
 }
