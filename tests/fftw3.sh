@@ -12,7 +12,7 @@ program=tests/fftw3_program
 preloaded=(env LD_PRELOAD="$library")
 forced=("${preloaded[@]}" LIBFFT_BACKEND=opencl)
 unforced=(env -u LIBFFT_DEVICE LD_PRELOAD="$library")
-loads_a_driver='dynamically loaded by .*libOpenCL'
+loads_a_driver='dynamically loaded by .*lib(OpenCL|asan)' # the sanitizer calls dlopen for others
 
 read -ra flags < <(pkg-config --define-variable=libdir="$PWD/.libs" --libs ./libfft-fftw3.pc)
 read -ra sanitizers < <(grep ^CFLAGS Makefile | grep -o -- '-fsanitize=[^ ]*' | xargs)
