@@ -76,12 +76,12 @@ static void race(void)
 
 static void *scribble(void *unused)
 {
-    memset(out, 1, sizeof out);
+    out[0] = 1;
     return unused;
 }
 
-/* The other access is the driver's copy of the result. */
-static void race_with_driver(void)
+/* The other access comes after the driver's locks and waits, which must not hide it. */
+static void race_with_download(void)
 {
     fft_problem request = {.rank = 1, .shape = {POINTS}};
     fft_options options = {.backend = FFT_BACKEND_OPENCL};
@@ -103,7 +103,7 @@ int main(int argc, char **argv)
         void (*commit)(void);
     } faults[] = {{"overflow", overflow},   {"arena_overflow", arena_overflow},
                   {"undefined", undefined}, {"leak", leak},
-                  {"race", race},           {"race_with_driver", race_with_driver}};
+                  {"race", race},           {"race_with_download", race_with_download}};
     for (int i = 0; argc > 1 && i < COUNT_OF(faults); i++)
         if (strcmp(argv[1], faults[i].name) == 0)
             faults[i].commit();

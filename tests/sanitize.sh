@@ -59,7 +59,7 @@ thread() {
     local programs=(tests/test_{streaming,threads,enqueue,host_arrays,tuning,program_cache,wisdom})
     build "${programs[@]}" tests/test_convolution tests/planted_faults
     sees race 'data race'
-    sees race_with_driver 'data race'
+    sees race_with_download 'data race'
     check "${programs[@]}"
     quietly 0 tests/test_convolution 'fftw_*'
     echo "PASS: tests/test_convolution on FFTW"
