@@ -1,4 +1,4 @@
-/* Gives each transform of a route a plan, with an equal share of the device's memory, and follows the route.
+/* Gives each transform of a route a plan, with a share of the device's memory, and follows the route.
  */
 #include "libfft/opencl/streamed_plan.h"
 
@@ -142,24 +142,38 @@ static fft_status transform_filter(streamed_plan *plan, const leg *filtering, ff
     return forward->methods->execute(forward, at, at);
 }
 
-static fft_status plan_legs(streamed_plan *plan, fft_options options, const plan_overrides *overrides,
+/* A transform that will be routed in turn divides its share again, so it counts for more. */
+static int shares_of(const leg *l, size_t limit)
+{
+    if (l->kind != LEG_TRANSFORM)
+        return 0;
+    problem single = single_transform(&l->problem);
+    array in = problem_input(&single);
+    return (size_t)array_bytes(&in) > limit / 4 ? 3 : 1;
+}
+
+static fft_status plan_legs(streamed_plan *plan, const fft_options *options, const plan_overrides *overrides,
                             bool *lacks_room)
 {
     const route *r = &plan->route;
-    int transforms = 0;
+    size_t limit = options->device_memory_limit;
+    int shares = 0;
     for (int i = 0; i < r->leg_count; i++)
-        transforms += r->legs[i].kind == LEG_TRANSFORM;
-    options.device_memory_limit /= (size_t)max64(transforms, 1);
-    options.measure_seconds /= transforms;
-    options.may_destroy_input = false;
+        shares += shares_of(&r->legs[i], limit);
 
     fft_status status = allocate_on_host(&plan->work, plan, r->work_bytes);
-    for (int i = 0; status == FFT_OK && i < r->leg_count; i++)
-        if (r->legs[i].kind == LEG_TRANSFORM)
-            status =
-                plan_for_host_arrays(&plan->plans[i], &r->legs[i].problem, &options, overrides, lacks_room);
-        else if (r->legs[i].kind == LEG_FILTER)
-            status = transform_filter(plan, &r->legs[i], plan->plans[i - 1]);
+    for (int i = 0; status == FFT_OK && i < r->leg_count; i++) {
+        const leg *l = &r->legs[i];
+        double part = (double)shares_of(l, limit) / shares;
+        fft_options own = *options;
+        own.device_memory_limit = (size_t)(part * (double)limit);
+        own.measure_seconds *= part;
+        own.may_destroy_input = false;
+        if (l->kind == LEG_TRANSFORM)
+            status = plan_for_host_arrays(&plan->plans[i], &l->problem, &own, overrides, lacks_room);
+        else if (l->kind == LEG_FILTER)
+            status = transform_filter(plan, l, plan->plans[i - 1]);
+    }
     return status == FFT_OK ? arena_run(&plan->memory, describe, plan) : status;
 }
 
@@ -179,7 +193,7 @@ static fft_status try_router(fft_plan_t **made, router *find, const problem *p, 
     if (status == FFT_OK && plan->route.leg_count == 0)
         *lacks_room = true;
     else if (status == FFT_OK)
-        status = plan_legs(plan, *options, overrides, lacks_room);
+        status = plan_legs(plan, options, overrides, lacks_room);
     if (status == FFT_OK && !*lacks_room)
         *made = &plan->base;
     else

@@ -47,8 +47,8 @@ typedef struct {
     convolution *owned; /* what a leg's problem points to; the route's holder frees it */
 } route;
 
-/* A router adds no leg if its way does not suit the problem. Each trip will have about `room` bytes on the
- * device. It can fail only for lack of host memory. */
+/* A router adds no leg if its way does not suit the problem. A trip will have `room` bytes on the device, or
+ * at least half of that. It can fail only for lack of host memory. */
 typedef fft_status router(route *r, const problem *p, size_t room);
 
 router route_by_copy, route_by_axes, route_by_factors, route_by_pairs, route_by_embedding, route_by_chirp,
