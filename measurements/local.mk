@@ -16,15 +16,18 @@ if HAVE_JANSSON
 AM_CPPFLAGS += $(JANSSON_CFLAGS)
 noinst_PROGRAMS += measurements/fft-bench
 measurements_fft_bench_SOURCES = \
-    measurements/bench.c \
-    measurements/compare.c measurements/compare.h \
-    measurements/contender_unfused.c \
-    measurements/convolution_error.c \
-    measurements/convolutions.c measurements/convolutions.h \
-    measurements/host_times.c measurements/host_times.h \
-    measurements/plan_times.c measurements/plan_times.h \
-    measurements/summary.c \
-    measurements/table.c measurements/table.h \
+    measurements/bench/compare.c measurements/bench/compare.h \
+    measurements/bench/convolution_error.c \
+    measurements/bench/convolutions.c measurements/bench/convolutions.h \
+    measurements/bench/host_times.c measurements/bench/host_times.h \
+    measurements/bench/lineup.c measurements/bench/lineup.h \
+    measurements/bench/main.c \
+    measurements/bench/plan_times.c measurements/bench/plan_times.h \
+    measurements/bench/run_times.c measurements/bench/run_times.h \
+    measurements/bench/settings.c measurements/bench/settings.h \
+    measurements/bench/summary.c \
+    measurements/bench/table.c measurements/bench/table.h \
+    measurements/bench/unfused.c \
     measurements/tool.c measurements/tool.h
 measurements_fft_bench_LDADD = measurements/libmeasure.la libfft/libcore.la
 
@@ -45,9 +48,9 @@ measurements_fft_report_LDADD = measurements/libmeasure.la libfft/libcore.la
 noinst_LTLIBRARIES += measurements/libmeasure.la
 measurements_libmeasure_la_SOURCES = \
     measurements/closed_form.c measurements/closed_form.h \
-    measurements/contender.c measurements/contender.h \
-    measurements/contender_fftw.c \
-    measurements/contender_libfft.c \
+    measurements/contenders/contender.c measurements/contenders/contender.h \
+    measurements/contenders/fftw.c \
+    measurements/contenders/libfft.c \
     measurements/data.c measurements/data.h \
     measurements/guru.c measurements/guru.h \
     measurements/measure.c measurements/measure.h \
@@ -89,13 +92,13 @@ measurements/layer.o: libfft/mpi/liblayer.la libfft/mpi/exports.txt measurements
 endif
 
 if HAVE_CUFFT
-measurements_libmeasure_la_SOURCES += measurements/contender_cufft.c measurements/space_cuda.c
+measurements_libmeasure_la_SOURCES += measurements/contenders/cufft.c measurements/space_cuda.c
 endif
 if HAVE_VKFFT
-measurements_libmeasure_la_SOURCES += measurements/contender_vkfft.c
+measurements_libmeasure_la_SOURCES += measurements/contenders/vkfft.c
 endif
 if HAVE_CLFFT
-measurements_libmeasure_la_SOURCES += measurements/contender_clfft.c
+measurements_libmeasure_la_SOURCES += measurements/contenders/clfft.c
 endif
 endif
 endif

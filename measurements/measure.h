@@ -3,7 +3,7 @@
 #define MEASUREMENTS_MEASURE_H
 
 #include "measurements/closed_form.h"
-#include "measurements/contender.h"
+#include "measurements/contenders/contender.h"
 #include "measurements/reference.h"
 #include "measurements/timing.h"
 

@@ -1,10 +1,10 @@
-/* Runs the ranges of a loop on threads of their own. */
+/* Runs the ranges of a loop on threads of their own. The library's parallel_for would use only 8. */
 #include "measurements/parallel.h"
 
 #include "libfft/base/integer.h"
+#include "libfft/base/machine.h"
 
 #include <pthread.h>
-#include <sched.h>
 
 typedef struct {
     range_work *work;
@@ -14,12 +14,6 @@ typedef struct {
     pthread_t thread;
     bool has_thread;
 } range;
-
-int processor_count(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
 
 static void *run_range(void *argument)
 {
@@ -31,7 +25,7 @@ static void *run_range(void *argument)
 void parallel_ranges(int64_t count, range_work *work, void *context)
 {
     range ranges[MAX_SHARES];
-    int shares = (int)min64(min64(processor_count(), MAX_SHARES), ceil_div(count, SMALLEST_RANGE));
+    int shares = (int)min64(min64(usable_processors(), MAX_SHARES), ceil_div(count, SMALLEST_RANGE));
     for (int share = 0; share < shares; share++) {
         range *r = &ranges[share];
         *r = (range){.work = work,

@@ -9,9 +9,6 @@ enum { MAX_SHARES = 64 };
 /* Fewer steps than this are not worth a thread. */
 enum { SMALLEST_RANGE = 1 << 15 };
 
-/* Those that this process may run on. */
-int processor_count(void);
-
 /* Calls `work` on consecutive ranges that cover 0 to count - 1, each with its own share < MAX_SHARES. */
 typedef void range_work(void *context, int share, int64_t first, int64_t end);
 void parallel_ranges(int64_t count, range_work *work, void *context);

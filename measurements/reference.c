@@ -3,6 +3,7 @@
 
 #include "libfft/base/error.h"
 #include "libfft/base/integer.h"
+#include "libfft/base/machine.h"
 #include "libfft/problem/array.h"
 #include "measurements/guru.h"
 #include "measurements/parallel.h"
@@ -178,7 +179,7 @@ static fft_status compute(reference *r, const problem *p)
     for (; v.sample < samples.n; v.sample++)
         visit_elements(&v, generate_range);
 
-    int threads = (int)min64(processor_count(), ceil_div(samples.n * transform_points(p), SMALLEST_RANGE));
+    int threads = (int)min64(usable_processors(), ceil_div(samples.n * transform_points(p), SMALLEST_RANGE));
     void *plan = fftw->plan(&r->sampled, r->values.buffer, r->values.buffer, FFT_EFFORT_ESTIMATE, threads);
     if (!plan)
         return FAIL(FFT_ERROR_UNSUPPORTED, "FFTW cannot plan the reference");

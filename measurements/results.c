@@ -1,8 +1,8 @@
 /* Builds, saves and loads the JSON of results. */
 #include "measurements/results.h"
 
+#include "libfft/base/machine.h"
 #include "libfft/problem/notation.h"
-#include "measurements/parallel.h"
 #include "measurements/tool.h"
 
 #include <stdarg.h>
@@ -47,7 +47,7 @@ static json_t *host_processor(void)
         continue;
     if (facts)
         fclose(facts);
-    return pack("{ss so si}", "vendor", "Host", "name", json_text(name), "processors", processor_count());
+    return pack("{ss so si}", "vendor", "Host", "name", json_text(name), "processors", usable_processors());
 }
 
 json_t *results_device(const opencl_device *device)

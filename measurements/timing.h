@@ -29,6 +29,12 @@ typedef struct {
     int64_t runs; /* the calls in all of them */
 } timing;
 
+/* The distance between the quartiles, over the median. */
+static inline double iqr_percent(timing t)
+{
+    return 100 * (t.upper_quartile - t.lower_quartile) / t.median;
+}
+
 fft_status time_work(timing *measured, const timed_work *work, const timing_method *method);
 
 /* Sorts the times, of which there is at least one. */

@@ -96,8 +96,7 @@ static json_t *report(json_t *section, const contender *who, const mpi_trial *t,
 {
     printf("  %-12s", who->name);
     if (m->outcome == OUTCOME_TIMED)
-        printf(" %10.3f %5.1f%%", 1e3 * m->time.median,
-               100 * (m->time.upper_quartile - m->time.lower_quartile) / m->time.median);
+        printf(" %10.3f %5.1f%%", 1e3 * m->time.median, iqr_percent(m->time));
     else
         printf(" %s: %s", m->outcome == OUTCOME_WRONG ? "WRONG" : "refused", m->reason);
     if (m->outcome == OUTCOME_TIMED && m->worst_error > 0)

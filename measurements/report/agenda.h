@@ -2,7 +2,7 @@
 #ifndef MEASUREMENTS_REPORT_AGENDA_H
 #define MEASUREMENTS_REPORT_AGENDA_H
 
-#include "measurements/contender.h"
+#include "measurements/contenders/contender.h"
 #include "measurements/suite.h"
 
 enum { LARGEST_M = 30 };

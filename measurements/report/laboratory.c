@@ -2,7 +2,7 @@
 #include "measurements/report/laboratory.h"
 
 #include "libfft/base/error.h"
-#include "measurements/parallel.h"
+#include "libfft/base/machine.h"
 
 static bool is_cpu(const opencl_device *device)
 {
@@ -20,7 +20,7 @@ static const opencl_device *first_cpu_device(void)
 
 fft_status laboratory_open(laboratory *lab, const char *device)
 {
-    lab->main.options = (fft_options){.backend = FFT_BACKEND_OPENCL, .threads = processor_count()};
+    lab->main.options = (fft_options){.backend = FFT_BACKEND_OPENCL, .threads = usable_processors()};
     fft_status status = device_find(&lab->main.device, device);
     if (status != FFT_OK)
         return status;

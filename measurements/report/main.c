@@ -1,6 +1,6 @@
 /* fft-report: measures this machine, and rewrites Measurements.txt and its JSON after each section. */
 #include "libfft/base/integer.h"
-#include "measurements/parallel.h"
+#include "libfft/base/machine.h"
 #include "measurements/report/builders.h"
 #include "measurements/report/record.h"
 #include "measurements/report/text.h"
@@ -239,7 +239,7 @@ int main(int argc, char **argv)
     enum { USUAL_BUILDERS = 16 };
     settings s = {.method.round_seconds = 3e-3,
                   .seconds = INFINITY,
-                  .builders = (int)min64(processor_count(), USUAL_BUILDERS)};
+                  .builders = (int)min64(usable_processors(), USUAL_BUILDERS)};
     agenda a = {0};
     setvbuf(stdout, NULL, _IOLBF, 0);
     read_arguments(&s, argc, argv);

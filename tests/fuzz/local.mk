@@ -24,7 +24,7 @@ tests_fuzz_suite_LDADD = measurements/libmeasure.la libfft/libcore.la
 tests_fuzz_suite_LDFLAGS = $(fuzz_flags)
 
 EXTRA_PROGRAMS += tests/fuzz/results
-tests_fuzz_results_SOURCES = tests/fuzz/results.c measurements/compare.c measurements/tool.c $(fuzz_support)
+tests_fuzz_results_SOURCES = tests/fuzz/results.c measurements/bench/compare.c measurements/tool.c $(fuzz_support)
 tests_fuzz_results_LDADD = measurements/libmeasure.la libfft/libcore.la
 tests_fuzz_results_LDFLAGS = $(fuzz_flags)
 

@@ -1,6 +1,6 @@
 /* A JSON file of results, which fft-bench --compare must refuse, or find no slower than itself. */
 #include "libfft/base/arena.h"
-#include "measurements/compare.h"
+#include "measurements/bench/compare.h"
 #include "tests/fuzz/support.h"
 
 #include <jansson.h>

@@ -1,9 +1,10 @@
 /* Times convolution plans beside a copy, and beside the three passes that they replace. */
-#include "measurements/convolutions.h"
+#include "measurements/bench/convolutions.h"
 
 #include "libfft/base/integer.h"
 #include "libfft/problem/convolution.h"
 #include "libfft/problem/notation.h"
+#include "measurements/bench/table.h"
 #include "measurements/tool.h"
 
 enum { LINE_WIDTH = 48 };
@@ -40,12 +41,10 @@ static fft_status plan_fused(void **plan, const job *j)
 
 static void print_cells(const measurement *m, const measurement *copy)
 {
-    static const char *const words[] = {
-        [OUTCOME_REFUSED] = "refused", [OUTCOME_FAILED] = "failed", [OUTCOME_WRONG] = "WRONG"};
     if (m->outcome == OUTCOME_TIMED)
         printf(" | %11.1f %6.2f %8.1e", 1e6 * m->time.median, m->time.median / copy->time.median, m->error);
     else
-        printf(" | %11s %6s %8s", words[m->outcome], "-", "-");
+        printf(" | %11s %6s %8s", outcome_names[m->outcome], "-", "-");
 }
 
 static bool print_row(bench *b, const char *line)
@@ -57,12 +56,12 @@ static bool print_row(bench *b, const char *line)
     require(problem_from_convolution(&p, &request, filter));
     free(filter);
 
-    bool is_on_device = b->on->options.backend == FFT_BACKEND_OPENCL;
-    contender fused = is_on_device ? libfft_contender : libfft_fftw_contender;
+    bool uses_device = b->on->options.backend == FFT_BACKEND_OPENCL;
+    contender fused = uses_device ? libfft_contender : libfft_fftw_contender;
     fused.plan = plan_fused;
     fused.judge = convolution_error;
     const contender *contenders[] = {&fused, &unfused_contender};
-    int count = is_on_device ? 2 : 1;
+    int count = uses_device ? 2 : 1;
 
     measurement copy = measure_copy_of(b, fused.memory, &p), results[2];
     if (copy.outcome != OUTCOME_TIMED)

@@ -1,15 +1,11 @@
-/* fft-bench: times libfft beside a copy and its peers, and verifies everything that it times. */
-#include "measurements/compare.h"
-#include "measurements/convolutions.h"
-#include "measurements/host_times.h"
-#include "measurements/parallel.h"
-#include "measurements/plan_times.h"
-#include "measurements/results.h"
+/* Reads fft-bench's command line, and refuses what does not go together. */
+#include "measurements/bench/settings.h"
+
+#include "libfft/base/machine.h"
+#include "measurements/bench/compare.h"
 #include "measurements/tool.h"
 
 #include <getopt.h>
-#include <stdio.h>
-#include <string.h>
 
 static const char usage[] =
     "Usage: fft-bench [OPTION]... PROBLEM...\n"
@@ -48,17 +44,6 @@ static const char usage[] =
     "The exit status is 1 if libfft fails, is wrong or has regressed, and 2 for a mistake in the request.\n"
     "\n"
     "Peers in this build:";
-
-typedef struct {
-    suite problems;
-    lineup lineup;
-    rig rig;
-    timing_method method;
-    int64_t samples, checks_all_from;
-    const char *device, *json, *commit;
-    char *peers;
-    bool plan_times, host_arrays, convolutions;
-} settings;
 
 static _Noreturn void print_help(void)
 {
@@ -103,13 +88,12 @@ static void read_arguments(settings *s, int argc, char **argv)
                                             {"help", no_argument, NULL, 'h'},
                                             {0}};
     fft_options *libfft = &s->rig.options;
-    const char *groups = NULL;
     bool compares = false;
     double tolerance = 0.1;
     for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         switch (option) {
         case 's': require(suite_read(&s->problems, optarg)); break;
-        case 'g': groups = optarg; break;
+        case 'g': s->groups = optarg; break;
         case 'w': add_variant(&s->lineup, optarg); break;
         case 'p': s->peers = optarg; break;
         case 'b':
@@ -147,22 +131,30 @@ static void read_arguments(settings *s, int argc, char **argv)
         quit(EXIT_USAGE, "--compare takes two files: the old results, then the new");
     if (compares)
         exit(finish_output(compare_results(argv[optind], argv[optind + 1], tolerance)));
+    s->operands = argv + optind;
+    s->operand_count = argc - optind;
+}
+
+static void check_modes(const settings *s)
+{
     if (s->json && s->plan_times)
         quit(EXIT_USAGE, "--json does not record --plan-times");
     if (s->host_arrays && (s->plan_times || s->convolutions || s->samples || s->lineup.variant_count ||
-                           libfft->backend == FFT_BACKEND_FFTW))
+                           s->rig.options.backend == FFT_BACKEND_FFTW))
         quit(EXIT_USAGE, "--host-arrays is for the OpenCL backend, with no other mode, --with or --samples");
-    if (s->convolutions && (s->json || s->plan_times || s->peers || s->samples || groups ||
+    if (s->convolutions && (s->json || s->plan_times || s->peers || s->samples || s->groups ||
                             s->checks_all_from == 1 || s->lineup.variant_count || s->problems.rows.count))
         quit(EXIT_USAGE, "--convolutions takes only --backend, --device, --effort, --threads and the rounds");
-    if (s->convolutions)
-        return;
-    for (int i = optind; i < argc; i++)
-        require(suite_add(&s->problems, "problems", argv[i]));
+}
+
+static void gather_problems(settings *s)
+{
+    for (int i = 0; i < s->operand_count; i++)
+        require(suite_add(&s->problems, "problems", s->operands[i]));
     if (s->problems.rows.count == 0)
         quit(EXIT_USAGE, "give a problem, such as 4096, or --suite FILE; --help says more");
-    if (groups)
-        require(suite_keep_groups(&s->problems, groups));
+    if (s->groups)
+        require(suite_keep_groups(&s->problems, s->groups));
     for (size_t i = 0; s->checks_all_from == 1 && i < s->problems.rows.count; i++) {
         problem p;
         require(problem_from_request(&p, &s->problems.rows.items[i].request));
@@ -171,6 +163,7 @@ static void read_arguments(settings *s, int argc, char **argv)
                  "--check-all takes packed, interleaved c2c, r2c and c2r of up to %d axes, not '%s'",
                  MAX_PLAIN_RANK, s->problems.rows.items[i].words);
     }
+    const fft_options *libfft = &s->rig.options;
     if (libfft->backend == FFT_BACKEND_FFTW && (s->plan_times || libfft->algorithm != FFT_ALGORITHM_BEST))
         quit(EXIT_USAGE, "--plan-times and --algorithm are for the OpenCL backend");
 }
@@ -185,183 +178,15 @@ static void check_variants(const lineup *l, const suite *problems)
                 quit(EXIT_USAGE, "--with '%s': %s", l->variants[i], error_message());
 }
 
-static void add_contender(lineup *l, const contender *who)
+void settings_read(settings *s, int argc, char **argv)
 {
-    for (int i = 0; i < l->contender_count; i++)
-        if (l->contenders[i] == who)
-            return;
-    l->contenders[l->contender_count++] = who;
-}
-
-static bool is_on_device(const contender *who)
-{
-    return who->memory != &host_space;
-}
-
-static void choose_contenders(lineup *l, fft_backend backend, char *peers)
-{
-    add_contender(l, backend == FFT_BACKEND_FFTW ? &libfft_fftw_contender : &libfft_contender);
-    for (const contender *const *peer = all_contenders; *peer && !peers; peer++)
-        if (is_on_device(*peer) == is_on_device(l->contenders[0]))
-            add_contender(l, *peer);
-
-    for (const char *name; (name = strsep(&peers, ","));) {
-        const contender *peer = contender_named(name);
-        if (peer)
-            add_contender(l, peer);
-        else if (strcmp(name, "none") != 0)
-            quit(EXIT_USAGE, "this build has no peer '%s'; --help lists those that it has", name);
-    }
-}
-
-static void open_rig(rig *on, const lineup *l, const char *device)
-{
-    bool uses_device = false, uses_host = false;
-    for (int i = 0; i < l->contender_count; i++)
-        *(is_on_device(l->contenders[i]) ? &uses_device : &uses_host) = true;
-    if (uses_device) {
-        require(device_find(&on->device, device));
-        require(rig_open(on));
-        printf("device: %s\ndriver: %s\n", on->device->name, on->device->driver);
-    }
-    if (uses_host)
-        printf("host: FFTW with --threads %d --effort %s\n", on->options.threads,
-               on->options.effort == FFT_EFFORT_MEASURE ? "measure" : "estimate");
-}
-
-static void open_contenders(lineup *l, const rig *on)
-{
-    int opened = 0;
-    for (int i = 0; i < l->contender_count; i++) {
-        const contender *who = l->contenders[i];
-        if (!who->open || who->open(on) == FFT_OK)
-            l->contenders[opened++] = who;
-        else
-            printf("%s is left out: %s\n", who->name, error_message());
-    }
-    l->contender_count = opened;
-}
-
-static void close_contenders(const lineup *l)
-{
-    for (int i = 0; i < l->contender_count; i++)
-        if (l->contenders[i]->close)
-            l->contenders[i]->close();
-}
-
-static bench bench_for(const settings *s)
-{
-    return (bench){.on = &s->rig, .method = s->method, .checks_all_from = s->checks_all_from};
-}
-
-static bool time_host_arrays(settings *s)
-{
-    bench b = bench_for(s);
-    json_t *file = results_new(&s->rig, &s->method, s->commit);
-    open_contenders(&s->lineup, &s->rig);
-    bool succeeded = print_host_times(results_add_section(file, "host-arrays", "Host arrays"), &b, &s->lineup,
-                                      &s->problems);
-    results_finish(file, s->json);
-    close_contenders(&s->lineup);
-    return succeeded;
-}
-
-/* The first reference serves the row and the variants that it covers. Returns how often libfft was at fault.
- */
-static int measure_row(row_results *results, bench *b, const lineup *l, const suite_row *row,
-                       reference references[2])
-{
-    int faults = 0;
-    results->copy = measure_copy(b, l->contenders[0]->memory, &row->request);
-    for (int i = 0; i < l->contender_count; i++) {
-        results->contenders[i] = measure(b, l->contenders[i], &row->request, &references[0]);
-        faults += l->contenders[i]->is_libfft && is_fault(&results->contenders[i]);
-    }
-    for (int i = 0; i < l->variant_count; i++) {
-        fft_problem variant;
-        problem p;
-        require(suite_variant(&variant, row, l->variants[i]));
-        bool is_covered =
-            problem_from_request(&p, &variant) == FFT_OK && reference_covers(&references[0], &p);
-        results->variants[i] = measure(b, l->contenders[0], &variant, &references[!is_covered]);
-        faults += is_fault(&results->variants[i]);
-    }
-    return faults;
-}
-
-static void record_row(json_t *section, const lineup *l, const suite_row *row, const row_results *results)
-{
-    json_t *added = results_add(section, NULL, &row->request, &results->copy);
-    results_place_in_suite(added, row->group, &results->copy, &results->copy);
-    for (int i = 0; i < l->contender_count; i++) {
-        added = results_add(section, l->contenders[i], &row->request, &results->contenders[i]);
-        results_place_in_suite(added, row->group, &results->contenders[i], &results->copy);
-    }
-    for (int i = 0; i < l->variant_count; i++) {
-        fft_problem variant;
-        require(suite_variant(&variant, row, l->variants[i]));
-        added = results_add(section, l->contenders[0], &variant, &results->variants[i]);
-        results_place_in_suite(added, row->group, &results->variants[i], &results->copy);
-    }
-}
-
-static void write_json(const settings *s, const row_results *results)
-{
-    json_t *file = results_new(&s->rig, &s->method, s->commit);
-    json_t *section = results_add_section(file, SUITE_SECTION, "The suite");
-    for (size_t i = 0; i < s->problems.rows.count; i++)
-        record_row(section, &s->lineup, &s->problems.rows.items[i], &results[i]);
-    results_finish(file, s->json);
-}
-
-static bool print_run_times(settings *s)
-{
-    lineup *l = &s->lineup;
-    bench b = bench_for(s);
-    reference references[2] = {{.wanted_samples = s->samples}, {.wanted_samples = s->samples}};
-    row_results *results = calloc(s->problems.rows.count, sizeof *results);
-    if (!results)
-        quit(EXIT_FAILURE, "out of memory");
-
-    int faults = 0;
-    open_contenders(l, &s->rig);
-    table_print_header(l);
-    for (size_t i = 0; i < s->problems.rows.count; i++) {
-        faults += measure_row(&results[i], &b, l, &s->problems.rows.items[i], references);
-        table_print_row(l, &s->problems.rows.items[i], &results[i]);
-    }
-    table_print_summaries(l, &s->problems, results);
-    if (faults > 0)
-        printf("\nlibfft failed or was wrong in %d measurement%s\n", faults, faults == 1 ? "" : "s");
-    if (s->json)
-        write_json(s, results);
-
-    close_contenders(l);
-    reference_free(&references[0]);
-    reference_free(&references[1]);
-    bench_free(&b);
-    free(results);
-    return faults == 0;
-}
-
-int main(int argc, char **argv)
-{
-    settings s = {.rig.options = {.backend = FFT_BACKEND_OPENCL, .threads = processor_count()},
-                  .method = {.rounds = 7, .round_seconds = 3e-3, .total_seconds = 1},
-                  .checks_all_from = (1 << 27) + 1};
-    read_arguments(&s, argc, argv);
-    check_variants(&s.lineup, &s.problems);
-    choose_contenders(&s.lineup, s.rig.options.backend, s.peers);
-    if (s.plan_times)
-        turn_driver_caches_off();
-    if (s.json)
-        require_writable(s.json);
-    open_rig(&s.rig, &s.lineup, s.device);
-    bool succeeded = s.convolutions ? print_convolution_times(&s.rig, &s.method, argv + optind, argc - optind)
-                     : s.host_arrays ? time_host_arrays(&s)
-                     : s.plan_times  ? print_plan_times(&s.rig, &s.lineup, &s.problems)
-                                     : print_run_times(&s);
-    rig_close(&s.rig);
-    suite_free(&s.problems);
-    return finish_output(succeeded ? EXIT_SUCCESS : EXIT_FAILURE);
+    *s = (settings){.rig.options = {.backend = FFT_BACKEND_OPENCL, .threads = usable_processors()},
+                    .method = {.rounds = 7, .round_seconds = 3e-3, .total_seconds = 1},
+                    .checks_all_from = (1 << 27) + 1};
+    read_arguments(s, argc, argv);
+    check_modes(s);
+    if (!s->convolutions)
+        gather_problems(s);
+    check_variants(&s->lineup, &s->problems);
+    lineup_choose(&s->lineup, s->rig.options.backend, s->peers);
 }

@@ -1,6 +1,6 @@
 /* Plans each problem twice in an open context: with an empty disk cache, then with what that left there. The
  * library's memory cache goes with a context's last plan, so it helps neither. */
-#include "measurements/plan_times.h"
+#include "measurements/bench/plan_times.h"
 
 #include "libfft/base/error.h"
 #include "libfft/opencl/plan.h"

@@ -1,5 +1,5 @@
 /* Pairs results by section, contender and problem, and judges each pair against its own noise. */
-#include "measurements/compare.h"
+#include "measurements/bench/compare.h"
 
 #include "measurements/results.h"
 #include "measurements/tool.h"

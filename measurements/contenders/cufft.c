@@ -1,5 +1,5 @@
 /* NVIDIA's cuFFT, on the card that the OpenCL device is, with its default work area and stream. */
-#include "measurements/contender.h"
+#include "measurements/contenders/contender.h"
 
 #include "libfft/base/error.h"
 

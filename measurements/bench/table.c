@@ -1,12 +1,12 @@
 /* Prints the rows of results. */
-#include "measurements/table.h"
+#include "measurements/bench/table.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum { CELL_WIDTH = 33, RATIO_WIDTH = 7 };
 
-static const char *const outcome_names[] = {
+const char *const outcome_names[] = {
     [OUTCOME_REFUSED] = "refused", [OUTCOME_FAILED] = "failed", [OUTCOME_WRONG] = "WRONG"};
 
 void table_print_header(const lineup *l)
@@ -44,7 +44,7 @@ static void print_cell(const measurement *m, const measurement *copy)
         printf(" %6s %7s %7s", "-", "-", "-");
         return;
     }
-    printf(" %5.1f%%", 100 * (m->time.upper_quartile - m->time.lower_quartile) / m->time.median);
+    printf(" %5.1f%%", iqr_percent(m->time));
     print_ratio(m, copy, 8);
     printf(" %7.1e", m->error);
 }

@@ -1,5 +1,5 @@
 /* Prints each group's geometric means, worst rows and largest errors. */
-#include "measurements/table.h"
+#include "measurements/bench/table.h"
 
 #include <math.h>
 #include <stdio.h>

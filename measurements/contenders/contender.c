@@ -1,5 +1,5 @@
 /* The list of contenders, with the peers that configure found. */
-#include "measurements/contender.h"
+#include "measurements/contenders/contender.h"
 
 #include "libfft/base/error.h"
 

@@ -1,9 +1,9 @@
 /* How long libfft takes to plan for OpenCL, cold and from its disk cache, and how much scratch it asks for.
  */
-#ifndef MEASUREMENTS_PLAN_TIMES_H
-#define MEASUREMENTS_PLAN_TIMES_H
+#ifndef MEASUREMENTS_BENCH_PLAN_TIMES_H
+#define MEASUREMENTS_BENCH_PLAN_TIMES_H
 
-#include "measurements/table.h"
+#include "measurements/bench/table.h"
 
 /* Call this before anything uses OpenCL, or the drivers' own caches stay on. The user's settings win. */
 void turn_driver_caches_off(void);

@@ -1,5 +1,5 @@
 /* VkFFT's OpenCL backend, with its default settings, on the rig's queue. */
-#include "measurements/contender.h"
+#include "measurements/contenders/contender.h"
 
 #include "libfft/base/error.h"
 

@@ -1,5 +1,5 @@
 /* libfft through its public calls: on OpenCL with the data already on the device, and on its FFTW backend. */
-#include "measurements/contender.h"
+#include "measurements/contenders/contender.h"
 
 #include <libfft/opencl.h>
 

@@ -1,6 +1,6 @@
 /* fft-bench's table of convolutions. */
-#ifndef MEASUREMENTS_CONVOLUTIONS_H
-#define MEASUREMENTS_CONVOLUTIONS_H
+#ifndef MEASUREMENTS_BENCH_CONVOLUTIONS_H
+#define MEASUREMENTS_BENCH_CONVOLUTIONS_H
 
 #include "measurements/measure.h"
 

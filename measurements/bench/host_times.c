@@ -1,6 +1,6 @@
 /* Times fft_execute on pinned memory beside a bare transfer both ways at once, and on pageable memory beside
  * each peer's upload, transform and download. */
-#include "measurements/host_times.h"
+#include "measurements/bench/host_times.h"
 
 #include "libfft/base/integer.h"
 #include "libfft/opencl/driver.h"
@@ -128,8 +128,7 @@ static void print_line(const char *memory, const char *what, const measurement *
         printf(" no time: %s\n", m->reason);
         return;
     }
-    printf(" %10.3f %5.1f%% %7.1e", 1e3 * m->time.median,
-           100 * (m->time.upper_quartile - m->time.lower_quartile) / m->time.median, m->error);
+    printf(" %10.3f %5.1f%% %7.1e", 1e3 * m->time.median, iqr_percent(m->time), m->error);
     if (libfft && libfft->outcome == OUTCOME_TIMED)
         printf(" %6.3f", libfft->time.median / m->time.median);
     printf("\n");
@@ -188,8 +187,7 @@ bool print_host_times(json_t *section, bench *b, const lineup *l, const suite *s
             measurement peer = measure_alone(section, b, l->contenders[i], row, &right);
             peer.time = peer.with_transfers;
             char what[64];
-            snprintf(what, sizeof what,
-                     l->contenders[i]->memory == &host_space ? "%s" : "upload, %s, download",
+            snprintf(what, sizeof what, is_on_device(l->contenders[i]) ? "upload, %s, download" : "%s",
                      l->contenders[i]->name);
             print_line("pageable", what, &peer, &pageable);
         }

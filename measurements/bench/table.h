@@ -1,22 +1,19 @@
 /* fft-bench's output: a line for each problem, and the means of each group. */
-#ifndef MEASUREMENTS_TABLE_H
-#define MEASUREMENTS_TABLE_H
+#ifndef MEASUREMENTS_BENCH_TABLE_H
+#define MEASUREMENTS_BENCH_TABLE_H
 
+#include "measurements/bench/lineup.h"
 #include "measurements/measure.h"
 #include "measurements/suite.h"
 
-enum { MAX_VARIANTS = 16, PROBLEM_WIDTH = 36 };
-
-/* The first contender is libfft: it runs the variants too, and copies are timed in its memory. */
-typedef struct {
-    int contender_count, variant_count;
-    const contender *contenders[MAX_CONTENDERS];
-    const char *variants[MAX_VARIANTS];
-} lineup;
+enum { PROBLEM_WIDTH = 36 };
 
 typedef struct {
     measurement copy, contenders[MAX_CONTENDERS], variants[MAX_VARIANTS];
 } row_results;
+
+/* What stands in place of a time. */
+extern const char *const outcome_names[];
 
 /* If every element was judged, says so, with the plan. */
 void table_print_details(const char *name, const measurement *m);

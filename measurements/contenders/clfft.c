@@ -1,5 +1,5 @@
 /* clFFT, on the rig's queue, with its own temporary buffer. */
-#include "measurements/contender.h"
+#include "measurements/contenders/contender.h"
 
 #include "libfft/base/error.h"
 

@@ -2,7 +2,7 @@
  * filter's spectrum, transform back. */
 #include "cpu/spectrum.h"
 #include "libfft/opencl/driver.h"
-#include "measurements/convolutions.h"
+#include "measurements/bench/convolutions.h"
 
 #include <libfft/opencl.h>
 

@@ -1,7 +1,7 @@
 /* Verifies a convolution: direct sums in long double for a sample of its outputs, and no poison left. */
 #include "libfft/base/integer.h"
 #include "libfft/problem/convolution.h"
-#include "measurements/convolutions.h"
+#include "measurements/bench/convolutions.h"
 
 #include <complex.h>
 #include <math.h>

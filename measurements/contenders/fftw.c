@@ -1,5 +1,5 @@
 /* FFTW called directly, with the effort and threads that libfft's FFTW backend is given. */
-#include "measurements/contender.h"
+#include "measurements/contenders/contender.h"
 
 #include "libfft/base/error.h"
 #include "measurements/guru.h"

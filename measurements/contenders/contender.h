@@ -1,6 +1,6 @@
 /* An FFT library as the measurements see it. Each is a small table, in a file of its own. */
-#ifndef MEASUREMENTS_CONTENDER_H
-#define MEASUREMENTS_CONTENDER_H
+#ifndef MEASUREMENTS_CONTENDERS_CONTENDER_H
+#define MEASUREMENTS_CONTENDERS_CONTENDER_H
 
 #include "measurements/workspace.h"
 
