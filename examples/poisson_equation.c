@@ -52,8 +52,7 @@ struct request parse_arguments(int argc, char **argv, const char *introduction)
         default: errx(EXIT_USAGE, "try --help");
         }
     }
-    if (optind < argc)
-        errx(EXIT_USAGE, "unexpected argument '%s'; try --help", argv[optind]);
+    refuse_operands(argc, argv);
     return request;
 }
 

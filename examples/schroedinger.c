@@ -5,7 +5,6 @@
 #include "examples/support/options.h"
 
 #include <complex.h>
-#include <err.h>
 #include <getopt.h>
 #include <libfft/opencl.h>
 #include <math.h>
@@ -63,12 +62,10 @@ static struct request parse_arguments(int argc, char **argv)
         case 's': request.steps = parse_count("--steps", optarg, 1, MAX_STEPS); break;
         case 'e': request.tolerance = parse_positive("--tolerance", optarg); break;
         case 'd': request.device = optarg; break;
-        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-        default: errx(EXIT_USAGE, "try --help");
+        default: help_or_refuse(option, usage);
         }
     }
-    if (optind < argc)
-        errx(EXIT_USAGE, "unexpected argument '%s'; try --help", argv[optind]);
+    refuse_operands(argc, argv);
     return request;
 }
 

@@ -50,8 +50,7 @@ static struct request parse_arguments(int argc, char **argv)
         case 'o': request.output = optarg; break;
         case 'f': request.frame_size = parse_count("--frame", optarg, MIN_FRAME_SIZE, MAX_FRAME_SIZE); break;
         case 't': request.tones = parse_count("--tones", optarg, 1, MAX_TONES); break;
-        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-        default: errx(EXIT_USAGE, "try --help");
+        default: help_or_refuse(option, usage);
         }
     }
     if (optind != argc - 1)

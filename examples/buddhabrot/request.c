@@ -191,12 +191,10 @@ struct request parse_arguments(int argc, char **argv)
         case 's': request.state = optarg; break;
         case 'j': request.json = optarg; break;
         case 'd': request.device = optarg; break;
-        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-        default: errx(EXIT_USAGE, "try --help");
+        default: help_or_refuse(option, usage);
         }
     }
-    if (optind < argc)
-        errx(EXIT_USAGE, "unexpected argument '%s'; try --help", argv[optind]);
+    refuse_operands(argc, argv);
     if (given['b'] && (given['m'] || given['M']))
         errx(EXIT_USAGE, "give either --bands, or --min and --max");
     if (given['c'] && request.check == 0)

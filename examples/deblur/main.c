@@ -77,8 +77,7 @@ static struct request parse_arguments(int argc, char **argv)
         case 'n': request.iterations = parse_count("--iterations", optarg, 1, 100000); break;
         case 'e': request.tolerance = parse_positive("--tolerance", optarg); break;
         case 'd': request.device = optarg; break;
-        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-        default: errx(EXIT_USAGE, "try --help");
+        default: help_or_refuse(option, usage);
         }
     }
     if (!request.spread.values)

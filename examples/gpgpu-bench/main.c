@@ -86,8 +86,7 @@ static struct request parse_arguments(int argc, char **argv)
         case 'r': request.runs = parse_count("--runs", optarg, 1, MAX_RUNS); break;
         case 'j': request.json = optarg; break;
         case 'd': request.device = optarg; break;
-        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-        default: errx(EXIT_USAGE, "try --help");
+        default: help_or_refuse(option, usage);
         }
     }
     request.chosen = optind == argc ? ~0u : 0;

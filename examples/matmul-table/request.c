@@ -81,12 +81,10 @@ struct request parse_arguments(int argc, char **argv)
         case 'L': request.has_libraries = false; break;
         case 'j': request.json = optarg; break;
         case 'd': request.device = optarg; break;
-        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-        default: errx(EXIT_USAGE, "try --help");
+        default: help_or_refuse(option, usage);
         }
     }
-    if (optind < argc)
-        errx(EXIT_USAGE, "unexpected argument '%s'; try --help", argv[optind]);
+    refuse_operands(argc, argv);
     if (volume(request.default_tiling.group) > MAX_GROUP)
         errx(EXIT_USAGE, "--group takes at most %d items in all", MAX_GROUP);
     for (int axis = 0; axis < AXES; axis++)

@@ -61,8 +61,7 @@ static struct request parse_arguments(int argc, char **argv)
         case 't': request.timeout = parse_count("--timeout", optarg, 1, MAX_TIMEOUT); break;
         case 'j': request.json = optarg; break;
         case 'd': request.device = optarg; break;
-        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-        default: errx(EXIT_USAGE, "try --help");
+        default: help_or_refuse(option, usage);
         }
     }
     if (optind != argc - 1)

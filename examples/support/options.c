@@ -1,10 +1,12 @@
-/* Reads the numbers in command-line options, and refuses anything else. */
+/* Reads the numbers in command-line options, prints the help, and refuses anything else. */
 #include "examples/support/options.h"
 
 #include <ctype.h>
 #include <err.h>
+#include <getopt.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,4 +43,18 @@ void parse_grid(const char *option, const char *text, int rank, int64_t *lengths
                  MAX_GRID_LENGTH, rank, text);
         next = is_lone ? text : end + 1;
     }
+}
+
+void help_or_refuse(int option, const char *usage)
+{
+    if (option != 'h')
+        errx(EXIT_USAGE, "try --help");
+    fputs(usage, stdout);
+    exit(EXIT_SUCCESS);
+}
+
+void refuse_operands(int argc, char **argv)
+{
+    if (optind < argc)
+        errx(EXIT_USAGE, "unexpected argument '%s'; try --help", argv[optind]);
 }

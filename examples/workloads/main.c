@@ -93,8 +93,7 @@ static struct request parse_arguments(int argc, char **argv)
         case 'o': settings->picture_path = optarg; break;
         case 'j': request.json = optarg; break;
         case 'd': request.device = optarg; break;
-        case 'h': fputs(usage, stdout); exit(EXIT_SUCCESS);
-        default: errx(EXIT_USAGE, "try --help");
+        default: help_or_refuse(option, usage);
         }
     }
     if (settings->order % MATMUL_STEP != 0)
