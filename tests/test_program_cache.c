@@ -122,7 +122,7 @@ static bool compiles(program_cache *cache)
     borrowed_program program;
     assert_int_equal(program_borrow(&program, cache, SOURCE, ""), FFT_OK);
     program_return(&program);
-    return program.is_new;
+    return program.unsaved != NULL;
 }
 
 TEST(memory_serves_while_anyone_has_the_cache_open)

@@ -6,11 +6,11 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-typedef struct {
+typedef struct program_slot {
     program_key key;
     cl_program handle;
-    bool is_building;
-    uint64_t used; /* the cache's clock; 0 while the slot is free */
+    bool is_building; /* or not yet saved */
+    uint64_t used;    /* the cache's clock; 0 while the slot is free */
 } slot;
 
 struct program_cache {
@@ -181,12 +181,13 @@ static fft_status fill_slot(slot *s, borrowed_program *program, const program_ca
     if (evicted)
         clReleaseProgram(evicted);
     cl_program handle = load(cache, program->key, options);
-    program->is_new = !handle;
+    bool is_new = !handle;
     trace(handle ? "loaded a program from the disk cache" : "compiling a program");
     fft_status status = handle ? FFT_OK : compile(&handle, &program->is_rejected, cache, source, options);
 
     pthread_mutex_lock(&lock);
-    *s = (slot){.key = program->key, .handle = handle};
+    *s = (slot){.key = program->key, .handle = handle, .is_building = is_new && handle};
+    program->unsaved = s->is_building ? s : NULL;
     pthread_cond_broadcast(&build_ended);
     return status;
 }
@@ -215,9 +216,14 @@ fft_status program_borrow(borrowed_program *program, program_cache *cache, const
 
 void program_return(const borrowed_program *program)
 {
-    if (!program->handle)
-        return;
-    if (program->is_new && disk_cache_is_writable())
-        save(program->handle, program->key);
-    clReleaseProgram(program->handle);
+    if (program->unsaved) {
+        if (disk_cache_is_writable())
+            save(program->unsaved->handle, program->key);
+        pthread_mutex_lock(&lock);
+        program->unsaved->is_building = false;
+        pthread_cond_broadcast(&build_ended);
+        pthread_mutex_unlock(&lock);
+    }
+    if (program->handle)
+        clReleaseProgram(program->handle);
 }

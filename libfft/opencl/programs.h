@@ -19,11 +19,13 @@ void program_cache_keep(program_cache *cache);
 typedef struct {
     cl_program handle;
     program_key key;
-    bool is_new;      /* compiled by this very call */
-    bool is_rejected; /* the compiler found fault with the source */
+    struct program_slot *unsaved; /* if this very call compiled it */
+    bool is_rejected;             /* the compiler found fault with the source */
 } borrowed_program;
 
-/* Any number of threads at once. Those that want the same program wait for one build. */
+/* Any number of threads at once. Those that want the same program wait for one build, and until it is
+ * returned: PoCL 3 can abort if it exports a program while another thread runs it. Return it after a failure
+ * too. */
 fft_status program_borrow(borrowed_program *program, program_cache *cache, const char *source,
                           const char *options);
 
