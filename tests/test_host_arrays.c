@@ -1,6 +1,6 @@
 /* The routes that host arrays take: in chunks and pieces, through pinned memory, or not copied at all. A
  * trial with `piece` is copied on any device. */
-#include "libfft/opencl/chunks.h"
+#include "libfft/opencl/conveyor.h"
 #include "libfft/opencl/pinned.h"
 #include "tests/support_queue.h"
 
@@ -62,16 +62,20 @@ TEST(chunks_share_the_scratch)
     fft_destroy(plan);
 }
 
-TEST(a_memory_limit_shortens_the_ring)
+TEST(a_memory_limit_shortens_the_ring_and_then_the_chunks)
 {
     trial t = trial_of("f32 c2c 16 batch=101 | opencl piece=512");
     fft_plan_t *plan = plan_of(&t);
-    t.options.device_memory_limit = 1024 + opencl_plan_schedule(plan)->launches[0].table_bytes;
+    size_t one_slot = (2 + MAX_WORKERS) * t.piece_bytes + opencl_plan_schedule(plan)->launches[0].table_bytes;
     fft_destroy(plan);
-    plan = plan_of(&t);
-    expect(trial_judge(&t, plan, NULL));
-    fft_destroy(plan);
-    t.options.device_memory_limit--;
+    for (size_t short_by = 0; short_by <= 1; short_by++) {
+        t.options.device_memory_limit = one_slot - short_by;
+        plan = plan_of(&t);
+        assert_non_null(strstr(fft_plan_describe(plan), short_by ? "51 chunks" : "26 chunks"));
+        expect(trial_judge(&t, plan, NULL));
+        fft_destroy(plan);
+    }
+    t.options.device_memory_limit = 255; /* less than one row, in and out */
     assert_refused(
         opencl_plan_request(&plan, &t.problem, &t.options, NULL, &(plan_overrides){.piece_bytes = 512}),
         FFT_ERROR_MEMORY, "device_memory_limit");
@@ -225,7 +229,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(gaps_are_left_out_of_chunks_and_pieces),
         cmocka_unit_test(in_place_is_cut_only_where_chunks_keep_apart),
         cmocka_unit_test(chunks_share_the_scratch),
-        cmocka_unit_test(a_memory_limit_shortens_the_ring),
+        cmocka_unit_test(a_memory_limit_shortens_the_ring_and_then_the_chunks),
         cmocka_unit_test(pinned_memory_is_recognised_anywhere_in_its_block),
         cmocka_unit_test(fft_alloc_gives_aligned_memory_or_says_why_not),
         cmocka_unit_test(a_forked_child_may_allocate_and_free),
