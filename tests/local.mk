@@ -34,6 +34,9 @@ test_programs =
 check_PROGRAMS += $(test_programs)
 TESTS += $(test_programs)
 
+test_programs += tests/test_planner
+tests_test_planner_LDADD = $(test_libraries)
+
 test_programs += tests/test_random
 tests_test_random_LDADD = $(test_libraries)
 
@@ -87,9 +90,6 @@ tests_test_profile_LDADD = $(test_libraries)
 
 test_programs += tests/test_pipelines
 tests_test_pipelines_LDADD = $(test_libraries)
-
-test_programs += tests/test_planner
-tests_test_planner_LDADD = $(test_libraries)
 
 test_programs += tests/test_backends
 tests_test_backends_LDADD = $(test_libraries)

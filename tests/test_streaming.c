@@ -48,18 +48,24 @@ TEST(several_axes_go_in_slabs)
     check_route("by axes", "f32 r2c 32x16x32 inplace");
     check_route("by axes", "f32 c2r 32x16x32 inplace");
     check_route("by axes", "f32 c2r 32x16x32");
-    check_route("by axes", "f64 dct2 70x70 scale=ortho");
+    if (is_thorough())
+        check_route("by axes", "f64 dct2 70x70 scale=ortho");
 }
 
 TEST(sides_that_differ_in_place_go_from_a_copy)
 {
     check_route("from a copy", "f32 c2c 32x16x16 inplace istrides=256,16,1 ostrides=-256,16,1");
+    /* Half of the batch is a whole block, but a chunk of the usual size is not. */
+    check_within(3000000, "from a copy",
+                 trial_of("f32 c2c 16 batch=32768 inplace in=blocked18 | opencl limit=3000000"));
 }
 
 TEST(a_long_axis_is_split_in_four_steps)
 {
     check_route("by factors", "f32 c2c 2^14");
     check_route("by factors", "f32 c2c 2^14 inplace batch=2 scale=ortho");
+    if (!is_thorough())
+        return;
     check_route("by factors", "f64 c2c 1x4725 backward");
     check_route("by factors", "f32 c2c 2^18");
 }
@@ -81,7 +87,8 @@ TEST(other_long_real_axes_go_within_a_complex_transform)
         check_within(
             LIMIT, "within a complex",
             trial_of("f32 %s %s | opencl limit=%d", transforms[i / 2], i % 2 ? "scale=ortho" : "", LIMIT));
-    check_route("within a complex", "f64 c2r 4725");
+    if (is_thorough())
+        check_route("within a complex", "f64 c2r 4725");
 }
 
 TEST(a_long_prime_goes_by_a_chirp)
@@ -93,12 +100,13 @@ TEST(a_long_prime_goes_by_a_chirp)
 TEST(a_long_convolution_goes_by_spectra)
 {
     check_route("by spectra", "f32 complex 8100 batch=2 correlate same filter=100");
-    check_route("by spectra", "f32 real 32x16x32 convolve circular filter=3x2x5");
+    if (is_thorough())
+        check_route("by spectra", "f32 real 32x16x32 convolve circular filter=3x2x5");
 }
 
 TEST(random_problems_keep_to_random_limits)
 {
-    for (int64_t i = 0; i < variable("FFT_TEST_COUNT", 2); i++) {
+    for (int64_t i = 0; i < variable("FFT_TEST_COUNT", is_thorough() ? 10 : 1); i++) {
         char line[LINE_BYTES];
         draw_streamed_trial(line, ((uint64_t)variable("FFT_TEST_SEED", 1) << 32) + (uint64_t)i);
         trial t = trial_of("%s", line);
@@ -149,7 +157,9 @@ static void check_rectangles(const char *words)
 TEST(the_device_fetches_columns_from_pinned_memory)
 {
     check_rectangles("f32 c2c 16x10003 axes=0 inplace");
-    check_rectangles("f32 c2c 5x7x50x49 axes=0,1 inplace istrides=20000,2800,55,1 ostrides=20000,2800,55,1");
+    if (is_thorough())
+        check_rectangles(
+            "f32 c2c 5x7x50x49 axes=0,1 inplace istrides=20000,2800,55,1 ostrides=20000,2800,55,1");
 }
 
 TEST(a_profile_has_every_trip)
