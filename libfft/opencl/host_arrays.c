@@ -5,6 +5,12 @@
 #include "libfft/opencl/driver.h"
 #include "libfft/opencl/in_situ.h"
 
+static chunk_sizes first_sizes(const problem *p, const memory_budget *budget, int64_t piece_bytes)
+{
+    chunk_sizes sizes = chunk_sizes_for(p, budget_bytes(budget));
+    return piece_bytes > 0 ? (chunk_sizes){piece_bytes, max64(sizes.most, piece_bytes), piece_bytes} : sizes;
+}
+
 fft_status host_arrays_arrange(host_arrays *h, problem *on_device, const problem *p, memory_budget *budget,
                                cl_context context, size_t piece_bytes)
 {
@@ -14,13 +20,9 @@ fft_status host_arrays_arrange(host_arrays *h, problem *on_device, const problem
                                              !device_works_in_situ(budget->device, context));
     if (!h->are_copied)
         return FFT_OK;
-    chunk_sizes sizes = chunk_sizes_for(p, budget_bytes(budget));
-    if (piece_bytes > 0)
-        sizes = (chunk_sizes){(int64_t)piece_bytes, max64(sizes.most, (int64_t)piece_bytes),
-                              (int64_t)piece_bytes};
-    if (h->most_chunk_bytes > 0)
-        sizes.most = h->most_chunk_bytes;
-    fft_status status = conveyor_arrange(&h->conveyor, p, sizes, budget);
+    if (h->sizes.piece == 0)
+        h->sizes = first_sizes(p, budget, (int64_t)piece_bytes);
+    fft_status status = conveyor_arrange(&h->conveyor, p, h->sizes, budget);
     *on_device = h->conveyor.chunks.full;
     return status;
 }
@@ -32,9 +34,8 @@ bool host_arrays_shrink(host_arrays *h, const problem *p)
         h->are_copied = true;
         return !problem_is_empty(p);
     }
-    h->most_chunk_bytes = c->bytes / 2;
-    chunk_sizes halved = {c->bytes / 2, c->bytes / 2, (int64_t)c->piece_bytes};
-    return chunking_of(p, halved).bytes < c->bytes;
+    h->sizes.most = c->bytes / 2;
+    return chunking_of(p, h->sizes).bytes < c->bytes;
 }
 
 /* With one chunk at a time the phases never overlap, and one queue serves them all. */

@@ -7,7 +7,7 @@
 /* All zero is fine to release. */
 typedef struct {
     bool are_copied;
-    int64_t most_chunk_bytes; /* once larger ones have not fitted; else 0 */
+    chunk_sizes sizes; /* all zero until the arrays are first cut */
     conveyor conveyor;
     cl_mem scratch;
     cl_mem user; /* the owner sets and releases it */
