@@ -187,6 +187,14 @@ TEST(too_little_room_is_refused)
     assert_refused(fft_plan(&plan, &t.problem, &t.options), FFT_ERROR_MEMORY, "the host has");
 }
 
+TEST(a_route_does_not_widen_what_an_algorithm_takes)
+{
+    fft_plan_t *plan;
+    trial t = trial_of("f32 c2c 128x128 | opencl contiguous limit=%d", LIMIT);
+    assert_refused(fft_plan(&plan, &t.problem, &t.options), FFT_ERROR_UNSUPPORTED, "CONTIGUOUS");
+    check_within(LIMIT, "by factors", trial_of("f32 c2c 2^14 | opencl contiguous limit=%d", LIMIT));
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +212,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_device_fetches_columns_from_pinned_memory),
         cmocka_unit_test(a_profile_has_every_trip),
         cmocka_unit_test(too_little_room_is_refused),
+        cmocka_unit_test(a_route_does_not_widen_what_an_algorithm_takes),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -228,11 +228,14 @@ static fft_status complete(device_plan *plan, const fft_options *options, const 
         return FAIL(FFT_ERROR_UNSUPPORTED,
                     "%s has no double precision; use FFT_F32, or another device or backend",
                     plan->device.name);
+    /* Before any lack of room, since the legs of a route might each pass. */
+    fft_status status = schedule_check_algorithm(p, options->algorithm);
+    if (status != FFT_OK)
+        return status;
     plan->executable.device = plan->device.id;
     plan->executable.scalar_bytes = (size_t)scalar_bytes(p->precision);
     plan->executable.schedule = &plan->schedule;
-    fft_status status =
-        for_host ? build_for_host(plan, &a, overrides->piece_bytes) : build_within_reach(plan, &a);
+    status = for_host ? build_for_host(plan, &a, overrides->piece_bytes) : build_within_reach(plan, &a);
     plan->writes_input = a.options.may_destroy_input;
     /* Callbacks may need data that only the caller can supply. */
     if (status == FFT_OK && options->effort == FFT_EFFORT_MEASURE && !a.problem.callbacks) {

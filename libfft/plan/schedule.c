@@ -91,6 +91,15 @@ static fft_status take_ownership(arena *memory, void *context)
     return FFT_OK;
 }
 
+fft_status schedule_check_algorithm(const problem *p, fft_algorithm algorithm)
+{
+    if (algorithm == FFT_ALGORITHM_CONTIGUOUS &&
+        (p->kind != FFT_C2C || p->convolution || p->rank != 1 || !is_power_of_two(p->axes[0].n)))
+        return FAIL(FFT_ERROR_UNSUPPORTED, "FFT_ALGORITHM_CONTIGUOUS does only complex transforms of one "
+                                           "axis whose length is a power of two; use FFT_ALGORITHM_BEST");
+    return FFT_OK;
+}
+
 fft_status schedule_make(schedule *made, const problem *p, const device_limits *device,
                          const schedule_options *options)
 {
@@ -98,14 +107,13 @@ fft_status schedule_make(schedule *made, const problem *p, const device_limits *
     if (p->precision == FFT_F64 && !device->has_fp64)
         return FAIL(FFT_ERROR_UNSUPPORTED,
                     "the device has no double precision (fp64); use FFT_F32 or another device");
-    if (options->algorithm == FFT_ALGORITHM_CONTIGUOUS &&
-        (p->kind != FFT_C2C || p->convolution || p->rank != 1 || !is_power_of_two(p->axes[0].n)))
-        return FAIL(FFT_ERROR_UNSUPPORTED, "FFT_ALGORITHM_CONTIGUOUS does only complex transforms of one "
-                                           "axis whose length is a power of two; use FFT_ALGORITHM_BEST");
+    fft_status status = schedule_check_algorithm(p, options->algorithm);
+    if (status != FFT_OK)
+        return status;
 
     arena searching = {0};
     scheduling work = {.problem = p, .device = device, .options = options};
-    fft_status status = arena_run(&searching, draft_schedule, &work);
+    status = arena_run(&searching, draft_schedule, &work);
     if (status == FFT_OK) {
         *made = work.draft;
         status = arena_run(&made->memory, take_ownership, made);

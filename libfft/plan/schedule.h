@@ -54,6 +54,9 @@ typedef struct {
     const struct generator_style *style; /* measurements only; see kernels/style.h */
 } schedule_options;
 
+/* Fails, as schedule_make would, if the algorithm does not do such a problem. */
+fft_status schedule_check_algorithm(const problem *p, fft_algorithm algorithm);
+
 /* Needs no device. The same arguments give the same schedule. On failure there is nothing to free. */
 fft_status schedule_make(schedule *made, const problem *p, const device_limits *device,
                          const schedule_options *options);
