@@ -120,10 +120,8 @@ static void cut_move(const request *r, pass *p, int index, int64_t exchange_byte
 /* Rank 0's box is the largest on every axis, so what covers it covers them all. */
 static void cut_pass(const request *r, pass *p, size_limits limits)
 {
-    int bytes = request_element_bytes(r);
-
     box lines = layout_box(r, p->stages[0].layout, 0);
-    int64_t limit = limits.piece_bytes / bytes;
+    int64_t limit = limits.piece_bytes / request_element_bytes(r);
     for (int i = 0; i < AXES; i++)
         if (p->axes & FFT_AXIS(i)) {
             limit /= lines.extent[i];
@@ -198,7 +196,6 @@ int64_t schedule_array_bytes(const schedule *s, array_name array, int rank)
     for (int i = 0; i <= PASSES; i++) {
         bool is_alias = s->request.in_place && array != ARRAY_SPARE && stores[i]->array != ARRAY_SPARE;
         view v = store_view(s, stores[i], rank);
-
         if (stores[i]->array == array || is_alias)
             most = MAX(most, view_bytes(&v));
     }

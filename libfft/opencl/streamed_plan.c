@@ -1,5 +1,4 @@
-/* Gives each transform of a route a plan, with a share of the device's memory, and follows the route.
- */
+/* Gives each transform of a route a plan, with a share of the device's memory, and follows the route. */
 #include "libfft/opencl/streamed_plan.h"
 
 #include "libfft/base/integer.h"
@@ -217,11 +216,11 @@ fft_status plan_for_host_arrays(fft_plan_t **made, const problem *p, const fft_o
     fft_options within = *options;
     within.device_memory_limit =
         budget_bytes(&(memory_budget){.device = device, .limit = options->device_memory_limit});
-    /* Nothing but the first router suits sides that are in place and differ. */
     bool is_last = within.device_memory_limit < LEAST_ROOM_BYTES;
     for (int i = 0; *lacks_room && !is_last && router_at(i); i++) {
         status =
             try_router(made, router_at(i), p, &within, device->largest_buffer_bytes, overrides, lacks_room);
+        /* Nothing but the first router suits sides that are in place and differ. */
         is_last = p->in_place && !problem_sides_coincide(p);
     }
     if (!*lacks_room)
