@@ -10,6 +10,14 @@ static array with_extents(array a, const array *other)
     return a;
 }
 
+/* An awkward period is padded too: its own transforms would each be a convolution, and round thrice as often.
+ */
+static int64_t padded_length(const problem *p, int i)
+{
+    int64_t period = convolution_period(p, i);
+    return largest_prime_factor(period) <= ROUTE_SMOOTH_FACTOR ? period : smooth_length(2 * period);
+}
+
 fft_status route_by_spectra(route *r, const problem *p, size_t room)
 {
     (void)room;
@@ -22,7 +30,7 @@ fft_status route_by_spectra(route *r, const problem *p, size_t room)
                            .precision = p->precision,
                            .in_place = true};
     for (int i = 0; i < p->rank; i++)
-        request.shape[i] = convolution_period(p, i);
+        request.shape[i] = padded_length(p, i);
     problem forward;
     if (problem_from_request(&forward, &request) != FFT_OK)
         return FFT_OK; /* past the limits once it is padded */

@@ -138,20 +138,30 @@ void sweep_copy(const leg *l, array_address from, int64_t from_first, array_addr
              &(copying){l, from, to, from_first, to_first + l->first, axis, lines});
 }
 
-void place_filter(const convolution *c, const array *signal, void *scalars)
+/* Places taps `tap` on, along the axes from `axis` on, from element `at` on. */
+static void place_taps(const convolution *c, const array *signal, void *scalars, int axis, int64_t tap,
+                       int64_t at)
 {
-    int64_t taps = 1, parts = signal->format.is_real ? 1 : 2;
-    for (int i = 0; i < signal->rank; i++)
-        taps *= c->axes[i].filter_extent;
-    for (int64_t tap = 0; tap < taps; tap++) {
-        int64_t at = 0, rest = tap;
-        for (int i = signal->rank - 1; i >= 0; rest /= c->axes[i--].filter_extent)
-            at += floor_mod(rest % c->axes[i].filter_extent - c->axes[i].offset, signal->extents[i]) *
-                  signal->strides[i];
-        for (int64_t part = 0; part < parts; part++)
+    if (axis == signal->rank) {
+        for (int64_t parts = signal->format.is_real ? 1 : 2, part = 0; part < parts; part++)
             if (signal->precision == FFT_F64)
                 ((double *)scalars)[at * parts + part] = c->filter[2 * tap + part];
             else
                 ((float *)scalars)[at * parts + part] = (float)c->filter[2 * tap + part];
+        return;
     }
+    const struct convolved_axis *along = &c->axes[axis];
+    int64_t n = along->out_extent, length = signal->extents[axis];
+    for (int64_t j = 0; j < along->filter_extent; j++) {
+        int64_t lag = c->is_circular ? floor_mod(j - along->offset, n) : j - along->offset;
+        /* Where a periodic input is padded, a tap stands for two lags. */
+        for (int copies = c->is_circular && length != n ? 2 : 1; copies > 0; copies--, lag -= n)
+            place_taps(c, signal, scalars, axis + 1, tap * along->filter_extent + j,
+                       at + floor_mod(lag, length) * signal->strides[axis]);
+    }
+}
+
+void place_filter(const convolution *c, const array *signal, void *scalars)
+{
+    place_taps(c, signal, scalars, 0, 0, 0);
 }
