@@ -15,7 +15,7 @@ const char *print_kernel(const kernel_spec *kernel, const pass_draft *passes,
 typedef struct {
     text out;
     bool is_double, is_wide;
-    bool pins_held_loads; /* so that no compiler repeats them */
+    bool is_portable; /* so it may meet PoCL's compiler, and steers clear of its faults */
     int lanes, indent;
     int *uses;  /* by node */
     int *names; /* by node; 0 until it has a temporary */

@@ -52,7 +52,7 @@ const char *print_kernel(const kernel_spec *kernel, const pass_draft *passes,
     printer p = {.out = {.memory = passes->graph->memory},
                  .is_double = first->precision == FFT_F64,
                  .is_wide = kernel->wide_indices,
-                 .pins_held_loads = !kernel->is_for_nvidia,
+                 .is_portable = !kernel->is_for_nvidia,
                  .lanes = first->lanes,
                  .indent = 4};
 

@@ -48,7 +48,7 @@ static void print_access(printer *p, const statement *s)
         if (is_store)
             print_stored(p, s);
         text_append(&p->out, ", user)");
-    } else if (s->is_held && p->pins_held_loads && !touches(s, SPACE_PRIVATE)) {
+    } else if (s->is_held && p->is_portable && !touches(s, SPACE_PRIVATE)) {
         print_volatile_load(p, s);
     } else if (s->is_vector || s->array->is_streamed || (touches(s, SPACE_GLOBAL) && s->type == TYPE_PAIR)) {
         text_append(&p->out, "%s%s_%s%s(", s->array->is_streamed ? "STREAM_" : "",
@@ -112,6 +112,11 @@ static size_t print_guarded_loads(printer *p, const statement *first, const stat
     return (size_t)(last - first);
 }
 
+static bool is_guarded_store(const statement *s)
+{
+    return s->kind == STATEMENT_STORE && s->guard->low == 0;
+}
+
 /* Prints the stores from `first` on that share its guard, and returns their number. */
 static size_t print_stores(printer *p, const statement *first, const statement *end)
 {
@@ -120,7 +125,7 @@ static size_t print_stores(printer *p, const statement *first, const statement *
         prepare_stored(p, last);
         prepare(p, last->index);
     }
-    bool is_guarded = first->guard->low == 0;
+    bool is_guarded = is_guarded_store(first);
     if (is_guarded)
         begin_guard(p, first->guard);
     for (const statement *s = first; s < last; s++) {
@@ -132,13 +137,24 @@ static size_t print_stores(printer *p, const statement *first, const statement *
     return (size_t)(last - first);
 }
 
+/* Whether a branch may end just before it, or begin just after it once the compiler has moved the loads in.
+ */
+static bool borders_branch(const statement *barrier, const statement *end)
+{
+    for (const statement *s = barrier + 1; s < end && s->kind != STATEMENT_BARRIER; s++)
+        if (is_guarded_store(s))
+            return true;
+    return is_guarded_store(barrier - 1);
+}
+
 /* Arithmetic goes before the barrier, where it overlaps with the loads of other work-items. */
 static void print_barrier(printer *p, const statement *barrier, const statement *end)
 {
     for (const statement *s = barrier + 1; s < end && s->kind == STATEMENT_STORE; s++)
         prepare_stored(p, s);
-    text_append(&p->out, "%*sbarrier(CLK_LOCAL_MEM_FENCE%s);\n", p->indent, "",
-                barrier->fences_global ? " | CLK_GLOBAL_MEM_FENCE" : "");
+    text_append(&p->out, "%*sbarrier(CLK_LOCAL_MEM_FENCE%s);%s\n", p->indent, "",
+                barrier->fences_global ? " | CLK_GLOBAL_MEM_FENCE" : "",
+                p->is_portable && borders_branch(barrier, end) ? " SPACER" : "");
 }
 
 void print_statements(printer *p, const graph *g)

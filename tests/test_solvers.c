@@ -146,6 +146,12 @@ TEST(values_survive_a_barrier)
     check("f32 c2c 48x45 inplace | queue family=gpu");
 }
 
+/* PoCL 3 would let one work-item decide the second for all. */
+TEST(guards_on_both_sides_of_a_barrier_hold)
+{
+    check("f32 c2r 79 batch=26 | queue family=hopper items=1024 local=4096 units=1");
+}
+
 TEST(wide_indices_give_the_same_result)
 {
     static const char *const lines[] = {"f32 c2c 2x16 axes=1 istrides=-40,1 ostrides=17,1 out=blocked2 |",
@@ -169,6 +175,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(an_innermost_batch_is_right_on_both_sides_of_a_new_pass),
         cmocka_unit_test(a_cpu_gets_vectors),
         cmocka_unit_test(values_survive_a_barrier),
+        cmocka_unit_test(guards_on_both_sides_of_a_barrier_hold),
         cmocka_unit_test(wide_indices_give_the_same_result),
     };
     return RUN_TESTS(tests, argc, argv);
