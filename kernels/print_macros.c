@@ -78,8 +78,9 @@ void print_access_macros(printer *p, const kernel_spec *kernel)
     if (p->lanes > 1)
         print_vector_macros(p);
     /* Where a barrier stands alone between two branches, PoCL 3 and 5 send all work-items the way of one.
-     * This keeps it company, and compiles to nothing. */
+     * This discarded load cannot be moved away. An empty asm statement would crash PoCL 5. */
     if (p->is_portable)
-        text_append(&p->out, "#if defined POCL_DEVICE_ADDRESS_BITS && !defined __SPIR__\n"
-                             "#define SPACER __asm__ volatile(\"\");\n#else\n#define SPACER\n#endif\n");
+        text_append(&p->out, "#ifdef POCL_DEVICE_ADDRESS_BITS\n"
+                             "#define SPACER (void)*(volatile __local char *)tile0;\n"
+                             "#else\n#define SPACER\n#endif\n");
 }
