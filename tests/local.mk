@@ -152,3 +152,10 @@ EXTRA_DIST += tests/report.sh tests/tools.sh tests/tools_support.sh
 # Run by hand, and by CI.
 EXTRA_DIST += tests/files.sh tests/interface
 EXTRA_DIST += tests/soak.sh
+
+# The tests that have more cases than make check has time for.
+thorough_tests = $(filter $(addprefix tests/,test_faults test_first_use test_limits test_isolation test_streaming \
+    test_planner test_random mpi/ranks.sh tools.sh),$(TESTS))
+check-thorough:
+	FFT_TEST_THOROUGH=1 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(thorough_tests)'
+.PHONY: check-thorough

@@ -255,7 +255,7 @@ TEST(one_program_serves_any_large_batch)
 TEST(every_short_length_plans)
 {
     static const char *const kinds[] = {"c2c", "r2c", "c2c", "c2r", "c2c", "dct2", "dst1"};
-    for (int n = 1; n <= 1100; n++) {
+    for (int n = 1; n <= (is_thorough() ? 1100 : 300); n++) {
         trial t = trial_of("%s %d batch=100 | %s", kinds[n % COUNT_OF(kinds)], n, devices[n % 3]);
         schedule s = schedule_of(&t);
         schedule_free(&s);
@@ -264,7 +264,8 @@ TEST(every_short_length_plans)
 
 TEST(random_problems_plan)
 {
-    int64_t count = variable("FFT_TEST_COUNT", 1500), seed = variable("FFT_TEST_SEED", 1);
+    int64_t count = variable("FFT_TEST_COUNT", is_thorough() ? 1500 : 300),
+            seed = variable("FFT_TEST_SEED", 1);
     for (int64_t i = 0; i < count; i++) {
         if (!is_in_shard(i))
             continue;

@@ -10,7 +10,7 @@ TEST(fftw_solves_random_problems)
 
 TEST(opencl_solves_random_problems)
 {
-    check_drawn_trials(draw_trial, FFT_BACKEND_OPENCL, 32, 13);
+    check_drawn_trials(draw_trial, FFT_BACKEND_OPENCL, is_thorough() ? 48 : 16, 13);
 }
 
 int main(int argc, char **argv)

@@ -100,9 +100,9 @@ TEST(a_long_prime_goes_by_a_chirp)
 TEST(a_long_convolution_goes_by_spectra)
 {
     check_route("by spectra", "f32 complex 8100 batch=2 correlate same filter=100");
-    check_route("by spectra", "f32 complex 4093 correlate circular filter=100");
     if (!is_thorough())
         return;
+    check_route("by spectra", "f32 complex 4093 correlate circular filter=100");
     check_route("by spectra", "f64 real 67x67 convolve circular filter=67x3");
     check_route("by spectra", "f32 real 32x16x32 convolve circular filter=3x2x5");
 }

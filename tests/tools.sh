@@ -47,10 +47,12 @@ for fault in value launches; do
 done
 
 # The closed form against FFTW: short, prime and long axes, the last with steps wider than a point.
-run 0 "${bench[@]}" --backend fftw --threads 1 --peers none --check-all 1 '7x1x6 batch=3' '3x1031' 'f64 5x4x9' \
-    'f64 2^19' 'f64 262147' --rounds 1 --with 'r2c inplace' --with 'c2r scale=n'
+shapes=(1 '7x1x6 batch=3' '3x1031' 'f64 5x4x9')
+((${FFT_TEST_THOROUGH:-0} == 0)) || shapes+=('f64 2^19' 'f64 262147')
+run 0 "${bench[@]}" --backend fftw --threads 1 --peers none --check-all "${shapes[@]}" \
+    --rounds 1 --with 'r2c inplace' --with 'c2r scale=n'
 lacks 'refused|WRONG|failed'
-(($(grep -c 'every element checked' "$out") == 18)) || fail "not every result was checked in full"
+(($(grep -c 'every element checked' "$out") == 3 * ${#shapes[@]})) || fail "not every result was checked in full"
 run 2 "${bench[@]}" --check-all 'dct2 16'
 shows 'check-all takes'
 

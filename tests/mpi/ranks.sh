@@ -6,7 +6,9 @@ source "${srcdir:-.}/tests/tools_support.sh"
 unset LIBFFT_DEVICE
 export POCL_DEVICES='pthread pthread'
 
-for ranks in 1 2 3 4 6; do
+counts=(1 2)
+((${FFT_TEST_THOROUGH:-0} == 0)) || counts+=(3 4 6)
+for ranks in "${counts[@]}"; do
     echo "On $ranks ranks"
     on_ranks "$ranks" --bind-to none tests/mpi/on_ranks
 done
