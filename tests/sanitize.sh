@@ -8,6 +8,8 @@ source "$(dirname "$0")/instrumented.sh"
 # No test expects this status. LLVM, in PoCL, replaces a thread's signal stack, which the sanitizer would unmap.
 reported=99
 export ASAN_OPTIONS=exitcode=$reported:use_sigaltstack=0:detect_stack_use_after_return=1:quarantine_size_mb=64
+# Up to GCC 13, the leak checker sometimes misplaces the thread-local data of a loaded driver, and crashes on it.
+ASAN_OPTIONS+=:intercept_tls_get_addr=0
 export UBSAN_OPTIONS=exitcode=$reported:print_stacktrace=1
 export TSAN_OPTIONS=exitcode=$reported:halt_on_error=1
 export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp':print_suppressions=0"
