@@ -2,6 +2,7 @@
  * following each of their links, and at the bottom finds the scalars by the storage's layout. */
 #include "kernels/access.h"
 
+#include "kernels/cluster.h"
 #include "kernels/emit.h"
 #include "kernels/operators.h"
 #include "libfft/base/integer.h"
@@ -50,6 +51,7 @@ typedef struct {
     value_type type;
     value indices[2];
     memory_array *second_array;
+    value owner; /* as in a statement */
 } location;
 
 static location locate(const accessor *a, value offset)
@@ -57,14 +59,19 @@ static location locate(const accessor *a, value offset)
     graph *g = a->tables->graph;
     element_format format = a->format;
     offset = index_add(g, a->origin, a->pitch, offset);
+    value_type whole = format.is_real ? TYPE_REAL : TYPE_PAIR;
+    if (a->reader) {
+        cluster_address at = share_out(g, a->reader, offset, a->tile_line);
+        return (location){whole, {at.index}, .owner = at.owner};
+    }
     if (format.layout == FFT_SPLIT)
-        return (location){TYPE_REAL, {offset, offset}, a->imaginaries};
+        return (location){TYPE_REAL, {offset, offset}, .second_array = a->imaginaries};
     if (format.layout == FFT_BLOCKED) {
         int64_t block = INT64_C(1) << format.planar_level;
         value re = index_add(g, index_remainder(g, offset, block), 2 * block, index_divide(g, offset, block));
-        return (location){TYPE_REAL, {re, index_affine(g, block, 1, re)}, a->array};
+        return (location){TYPE_REAL, {re, index_affine(g, block, 1, re)}, .second_array = a->array};
     }
-    return (location){format.is_real ? TYPE_REAL : TYPE_PAIR, {offset}, NULL};
+    return (location){whole, .indices = {offset}};
 }
 
 static complex_value load_element(const accessor *a, value offset)
@@ -83,6 +90,7 @@ static void store_element(const accessor *a, value offset, complex_value x, valu
     graph *g = a->tables->graph;
     location at = locate(a, offset);
     emit_store(g, a->array, at.indices[0], x.re, at.type == TYPE_PAIR ? x.im : NULL, guard);
+    g->statements.items[g->statements.count - 1].owner = at.owner;
     if (at.second_array)
         emit_store(g, at.second_array, at.indices[1], x.im, NULL, guard);
 }

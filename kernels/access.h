@@ -16,6 +16,11 @@ typedef struct {
     value origin;
     int64_t pitch;
 
+    /* For an intermediate of a cluster, that offset is then shared out among the tiles of this pass, which
+     * reads it. `tile_line` is the line that a load is for, and is NULL for a store. */
+    const pass_spec *reader;
+    value tile_line;
+
     stride point_stride; /* between the points of a butterfly */
 } accessor;
 

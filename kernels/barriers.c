@@ -40,7 +40,8 @@ void insert_barriers(graph *g)
     for (size_t i = 0; i < count; i++) {
         const statement *s = &statements[i];
         bool is_load = s->kind == STATEMENT_LOAD;
-        unsigned region = touches(s, SPACE_LOCAL) ? 1U << s->array->region : 0;
+        /* A store to another work-group gets its barriers from cluster.c. */
+        unsigned region = touches(s, SPACE_LOCAL) && !s->owner ? 1U << s->array->region : 0;
         if (region & (is_load ? stored : loaded)) {
             /* In a transform in place, other work-items will later overwrite what this one has loaded from
              * global memory. So the first barrier after such a load must order global memory too. */

@@ -8,11 +8,12 @@
  * order:
  *
  *  1. The operands, each of which is a buffer and then an offset into it, in scalars. For each pass they are
- *     the arrays that it reads, those that it writes, and those in which it looks up coefficients. The
- *     callbacks' user buffer and a pipeline's counters follow, if there are any.
+ *     the arrays that it reads, those that it writes, and those in which it looks up coefficients, as far
+ *     as these are in global memory. The callbacks' user buffer and a pipeline's counters follow, if there
+ * are any.
  *  2. The buffer of tables, which may be NULL if there are none.
- *  3. The number of lines, or for a pipeline of slabs. If that is 0 the kernel touches no memory, so a trial
- *     launch is harmless.
+ *  3. The number of lines, or for several passes that of slabs. If that is 0 the kernel touches no memory, so
+ * a trial launch is harmless.
  *  4. Its shape_numbers, if it has any.
  *  5. The chunk's start, if the kernel has an OPERATOR_CHUNK_TWIDDLE.
  *

@@ -12,6 +12,9 @@ typedef struct kernel_dialect {
     /* The language has arithmetic on vectors, so a work-item can do several butterflies at once. */
     bool has_vectors;
 
+    /* Work-groups can form a cluster, and store into each other's local memory. */
+    bool has_clusters;
+
     /* The compiler takes inline PTX, NVIDIA's assembly language. A pipeline needs it for a fence that covers
      * the whole device, and uses it to keep its input and output from crowding the cache. */
     bool has_inline_ptx;

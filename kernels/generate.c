@@ -3,6 +3,7 @@
  * printed and the tables computed. */
 #include "kernels/generate.h"
 
+#include "kernels/cluster.h"
 #include "kernels/print/print.h"
 #include "kernels/ranges.h"
 #include "kernels/stage.h"
@@ -17,35 +18,54 @@ typedef struct {
     bool takes_chunk_start;
 } kernel_graph;
 
+static launch_extents extents_of(const kernel_spec *kernel, int number)
+{
+    const pass_spec *spec = kernel->passes[number];
+    int line_rank = spec->outer_count - spec->slab_rank;
+    return (launch_extents){.groups = kernel->slab_tiles[number],
+                            .lines = slab_lines(spec),
+                            .slabs = outer_points(spec, line_rank, spec->outer_count)};
+}
+
+static graph *emit_pass(arena *memory, kernel_graph *built, int number)
+{
+    const pass_spec *spec = built->spec.passes[number];
+    graph *g = built->tables.graph = ARENA_NEW(memory, graph, 1);
+    g->memory = memory;
+    g->arguments = built->spec.is_specialised ? NULL : &built->arguments;
+    g->lanes = spec->lanes;
+    pass_begin(built->passes, &built->spec, number, &built->tables);
+    for (int i = 0; i < spec->stage_count; i++)
+        emit_stage(&built->passes[number], spec->stages[i]);
+    built->takes_chunk_start |= g->uses_chunk_start;
+    return g;
+}
+
 /* Returns false unless every index is proved to fit the width that `wanted` asks for. */
 static bool build_graphs(arena *memory, kernel_graph *built, kernel_spec wanted)
 {
     fft_precision precision = wanted.passes[0]->precision;
     *built = (kernel_graph){.spec = wanted, .tables = {.precision = precision}};
-    const kernel_spec *kernel = &built->spec;
-    for (int number = 0; number < kernel->pass_count; number++) {
-        const pass_spec *spec = kernel->passes[number];
-        int line_rank = spec->outer_count - spec->slab_rank;
-        launch_extents launch = {.groups = kernel->slab_tiles[number],
-                                 .lines = outer_points(spec, 0, line_rank),
-                                 .slabs = outer_points(spec, line_rank, spec->outer_count)};
-        int64_t largest = kernel->wide_indices ? SATURATED - 1 : INT32_MAX;
-        if (launch.lines > largest)
+    int64_t largest = wanted.wide_indices ? SATURATED - 1 : INT32_MAX;
+    graph *graphs[MAX_PASSES];
+    for (int number = 0; number < wanted.pass_count; number++) {
+        if (extents_of(&wanted, number).lines > largest)
             return false;
+        graphs[number] = emit_pass(memory, built, number);
+    }
 
-        graph *g = built->tables.graph = ARENA_NEW(memory, graph, 1);
-        g->memory = memory;
-        g->arguments = kernel->is_specialised ? NULL : &built->arguments;
-        g->lanes = spec->lanes;
-        pass_graph *pass = &built->passes[number];
-        pass_begin(pass, kernel, number, &built->tables);
-        for (int i = 0; i < spec->stage_count; i++)
-            emit_stage(pass, spec->stages[i]);
-        pad_local_arrays(g, spec->items, scalar_bytes(precision), spec->bank_row_bytes,
-                         spec->local_bytes_limit, built->region_pairs);
-        insert_barriers(g);
-        built->takes_chunk_start |= g->uses_chunk_start;
-        if (!indices_fit(g, launch, largest))
+    /* A cluster's passes share their local arrays, and so are padded together. */
+    int together = wanted.cluster_groups ? wanted.pass_count : 1;
+    for (int number = 0; number < wanted.pass_count; number += together) {
+        const pass_spec *spec = wanted.passes[number];
+        pad_local_arrays(graphs + number, together, spec->items, scalar_bytes(precision),
+                         spec->bank_row_bytes, spec->local_bytes_limit, built->region_pairs);
+    }
+
+    for (int number = 0; number < wanted.pass_count; number++) {
+        insert_barriers(graphs[number]);
+        insert_cluster_barriers(graphs[number]);
+        if (!indices_fit(graphs[number], extents_of(&wanted, number), largest))
             return false;
     }
     return true;

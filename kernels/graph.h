@@ -53,9 +53,9 @@ typedef enum {
 /* The integers that are known only when the kernel runs. */
 typedef enum {
     INPUT_ITEM,        /* the number of the work-item in its work-group */
-    INPUT_GROUP,       /* the number of the work-group; in a pipeline, among those of one pass and slab */
+    INPUT_GROUP,       /* the number of the work-group; with slabs, among those of one pass and slab */
     INPUT_LINES,       /* how many lines the launch transforms */
-    INPUT_SLAB,        /* the number of a pipeline's slab */
+    INPUT_SLAB,        /* the number of a pipeline's or a cluster's slab */
     INPUT_LANE,        /* the number of a vector's lane; see lanes.h */
     INPUT_CHUNK_START, /* see OPERATOR_CHUNK_TWIDDLE */
     INPUT_ZERO /* always 0, but no compiler can know that; measurements use it to prevent optimisations */
@@ -109,7 +109,16 @@ typedef struct {
     int64_t length;
 } memory_array;
 
-typedef enum { STATEMENT_LOAD, STATEMENT_STORE, STATEMENT_BARRIER, STATEMENT_EVALUATE } statement_kind;
+typedef enum {
+    STATEMENT_LOAD,
+    STATEMENT_STORE,
+    STATEMENT_BARRIER,
+    STATEMENT_EVALUATE,
+
+    /* The two halves of a barrier for a whole cluster. Other work can go on between them. */
+    STATEMENT_ARRIVE,
+    STATEMENT_WAIT
+} statement_kind;
 
 typedef struct {
     statement_kind kind;
@@ -127,6 +136,9 @@ typedef struct {
     /* The access happens only if this condition holds. A load that is skipped gives 0; most loads have no
      * guard. */
     value guard;
+
+    /* Unless NULL, it is a store to the local memory of the work-group with this number in the cluster. */
+    value owner;
 
     value result;       /* of a load */
     bool is_held;       /* it is a load whose result may still be needed after a barrier */

@@ -5,6 +5,8 @@ libfft_libcore_la_SOURCES += \
     kernels/barriers.c \
     kernels/butterfly.c \
     kernels/butterfly.h \
+    kernels/cluster.c \
+    kernels/cluster.h \
     kernels/complex.h \
     kernels/conditions.c \
     kernels/convention.h \
@@ -27,6 +29,7 @@ libfft_libcore_la_SOURCES += \
     kernels/pass.h \
     kernels/print/callback_checks.c \
     kernels/print/callback_checks.h \
+    kernels/print/cluster.c \
     kernels/print/conversions.c \
     kernels/print/cuda.c \
     kernels/print/kernel.c \

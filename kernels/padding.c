@@ -85,7 +85,6 @@ static void take_samples(padding *p, const graph *g)
             take_sample(p, later);
         }
     }
-    propose_period(p, p->banks);
 }
 
 static int64_t padded(const padding *p, int64_t index)
@@ -157,28 +156,39 @@ static void apply_pads(const padding *p, graph *g)
     }
 }
 
-void pad_local_arrays(graph *g, int items, int scalar_bytes, int bank_row_bytes, size_t byte_limit,
-                      int64_t region_pairs[MAX_REGIONS])
-{
-    LIST(padding) paddings = {0};
-    int64_t region_bytes[MAX_REGIONS] = {0}, total_bytes = 0, pair_bytes = 2 * (int64_t)scalar_bytes;
+typedef LIST(padding) padding_list;
 
-    /* List the local arrays, and find the size of each region without padding: that of its largest array. */
+static void list_arrays(padding_list *paddings, const graph *g, int scalar_bytes)
+{
     for (size_t i = 0; i < g->statements.count; i++) {
         const statement *s = &g->statements.items[i];
         size_t known = 0;
-        while (known < paddings.count && paddings.items[known].array != s->array)
+        while (known < paddings->count && paddings->items[known].array != s->array)
             known++;
-        if (!touches(s, SPACE_LOCAL) || known < paddings.count)
+        if (!touches(s, SPACE_LOCAL) || known < paddings->count)
             continue;
         padding p = {.array = s->array,
                      .element_bytes = s->type == TYPE_PAIR ? 2 * scalar_bytes : scalar_bytes};
-        p.banks = bank_row_bytes / p.element_bytes;
-        p.items = (int)min64(items, SAMPLED_ITEMS);
-        LIST_APPEND(g->memory, paddings, p);
+        LIST_APPEND(g->memory, *paddings, p);
+    }
+}
+
+void pad_local_arrays(graph *const *graphs, int graph_count, int items, int scalar_bytes, int bank_row_bytes,
+                      size_t byte_limit, int64_t region_pairs[MAX_REGIONS])
+{
+    padding_list paddings = {0};
+    for (int i = 0; i < graph_count; i++)
+        list_arrays(&paddings, graphs[i], scalar_bytes);
+
+    /* Without padding, a region has the size of its largest array. */
+    int64_t region_bytes[MAX_REGIONS] = {0}, total_bytes = 0, pair_bytes = 2 * (int64_t)scalar_bytes;
+    for (size_t i = 0; i < paddings.count; i++) {
+        padding *p = &paddings.items[i];
+        p->banks = bank_row_bytes / p->element_bytes;
+        p->items = (int)min64(items, SAMPLED_ITEMS);
         int64_t growth =
-            round_up(s->array->length * p.element_bytes, pair_bytes) - region_bytes[s->array->region];
-        region_bytes[s->array->region] += max64(growth, 0);
+            round_up(p->array->length * p->element_bytes, pair_bytes) - region_bytes[p->array->region];
+        region_bytes[p->array->region] += max64(growth, 0);
         total_bytes += max64(growth, 0);
     }
 
@@ -189,10 +199,13 @@ void pad_local_arrays(graph *g, int items, int scalar_bytes, int bank_row_bytes,
         int64_t allowed = min64(unpadded + unpadded / GROWTH_DIVISOR,
                                 unpadded * (int64_t)byte_limit / max64(total_bytes, 1));
         /* Vectors are for CPUs, which have no banks. */
-        if (g->lanes == 1) {
-            take_samples(p, g);
+        if (graphs[0]->lanes == 1) {
+            for (int k = 0; k < graph_count; k++)
+                take_samples(p, graphs[k]);
+            propose_period(p, p->banks);
             choose_pads(p, allowed / pair_bytes * pair_bytes / p->element_bytes);
-            apply_pads(p, g);
+            for (int k = 0; k < graph_count; k++)
+                apply_pads(p, graphs[k]);
         }
         int64_t pairs = ceil_div((padded(p, p->array->length - 1) + 1) * p->element_bytes, pair_bytes);
         region_pairs[p->array->region] = max64(region_pairs[p->array->region], pairs);

@@ -20,19 +20,12 @@ static bool has_open_batch(const pass_spec *spec)
     return true;
 }
 
-int64_t outer_points(const pass_spec *spec, int first, int end)
-{
-    int64_t product = 1;
-    for (int axis = first; axis < end; axis++)
-        product *= spec->stages[0]->nest.extents[axis];
-    return product;
-}
-
 /* Returns a bit for each outer axis whose extent stays out of the text. */
 static unsigned open_axes_of(const pass_spec *spec, const kernel_spec *kernel)
 {
     unsigned axes = kernel->is_specialised ? 0 : spec->stages[0]->nest.open_axes;
-    /* A pipeline's text counts the tiles of a slab, so only the axes that number slabs can be open. */
+    /* The text of several passes counts the tiles of a slab, so only the axes that number slabs can be open.
+     */
     if (kernel->pass_count > 1)
         return axes & ~0U << (spec->outer_count - spec->slab_rank);
     return has_open_batch(spec) ? axes | 1U << (spec->outer_count - 1) : axes;
@@ -44,7 +37,7 @@ static void number_lines(pass_graph *pass, const kernel_spec *kernel)
 {
     const pass_spec *spec = pass->spec;
     int line_rank = spec->outer_count - spec->slab_rank;
-    int64_t known_lines = 1, lines = outer_points(spec, 0, line_rank), most_lines = lines;
+    int64_t known_lines = 1, lines = slab_lines(spec), most_lines = lines;
     pass->open_axes = open_axes_of(spec, kernel);
     for (int axis = 0; axis < line_rank; axis++) {
         if (pass->open_axes >> axis & 1)
@@ -54,7 +47,9 @@ static void number_lines(pass_graph *pass, const kernel_spec *kernel)
     }
 
     graph *g = pass->graph;
-    value group = index_input(g, INPUT_GROUP, 0, (most_lines - 1) / spec->tile_lines);
+    int64_t groups =
+        kernel->cluster_groups ? kernel->cluster_groups : (most_lines - 1) / spec->tile_lines + 1;
+    value group = index_input(g, INPUT_GROUP, 0, groups - 1);
     pass->item = index_input(g, INPUT_ITEM, 0, spec->items - 1);
     pass->lane = index_input(g, INPUT_LANE, 0, spec->lanes - 1);
     pass->first_line = index_affine(g, 0, spec->tile_lines, group);
@@ -65,13 +60,17 @@ static void number_lines(pass_graph *pass, const kernel_spec *kernel)
     /* A kernel with vectors needs a guard on each lane, which is slow. So it gets guards only if this very
      * batch needs them, although fewer batches can then share its text. */
     pass->last_tile_may_be_short = (spec->lanes > 1 ? lines : known_lines) % spec->tile_lines != 0;
+    if (kernel->cluster_groups)
+        pass->last_tile_may_be_short = lines < groups * spec->tile_lines;
 }
 
-static void declare_arrays(pass_graph *pass, const kernel_spec *kernel, int number)
+static void declare_globals(pass_graph *pass, const kernel_spec *kernel, int number)
 {
     const pass_spec *spec = pass->spec;
     for (view_role side = SOURCE; side <= SINK; side++) {
         const storage *s = &main_stage(spec, side)->nest.views[side].storage;
+        if (s->place == PLACE_CLUSTER)
+            continue;
         int first = side == SOURCE ? ARRAY_IN : ARRAY_OUT;
         bool is_outer = number == (side == SOURCE ? 0 : kernel->pass_count - 1);
         for (int i = first; i <= first + (s->format.layout == FFT_SPLIT); i++) {
@@ -84,15 +83,22 @@ static void declare_arrays(pass_graph *pass, const kernel_spec *kernel, int numb
                                .is_transient = is_outer && has_transient_ends(kernel) && !is_narrow(s)};
         }
     }
+}
+
+static void declare_locals(pass_graph *pass)
+{
+    const pass_spec *spec = pass->spec;
     pass->locals = ARENA_NEW(pass->graph->memory, memory_array, spec->local_count);
     for (int i = 0; i < spec->local_count; i++)
         pass->locals[i] = (memory_array){.space = SPACE_LOCAL, .region = spec->locals[i].region};
 }
 
-void pass_begin(pass_graph *pass, const kernel_spec *kernel, int number, table_set *tables)
+void pass_begin(pass_graph *passes, const kernel_spec *kernel, int number, table_set *tables)
 {
+    pass_graph *pass = &passes[number];
     const pass_spec *spec = kernel->passes[number];
     *pass = (pass_graph){.spec = spec, .style = kernel->style, .graph = tables->graph, .tables = tables};
+    pass->next_spec = number + 1 < kernel->pass_count ? kernel->passes[number + 1] : NULL;
 
     /* In a pass with local memory, a barrier already separates the loads from the stores that they could race
      * with. */
@@ -100,5 +106,9 @@ void pass_begin(pass_graph *pass, const kernel_spec *kernel, int number, table_s
     tables->earlier_coefficients += tables->coefficients.count;
     tables->coefficients = coefficient_arrays_of(spec);
     number_lines(pass, kernel);
-    declare_arrays(pass, kernel, number);
+    declare_globals(pass, kernel, number);
+    if (kernel->cluster_groups && number > 0)
+        pass->locals = passes[0].locals;
+    else
+        declare_locals(pass);
 }

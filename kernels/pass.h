@@ -8,6 +8,7 @@ enum { ARRAY_IN, ARRAY_IN_IMAG, ARRAY_OUT, ARRAY_OUT_IMAG, GLOBAL_ARRAY_COUNT };
 
 typedef struct {
     const pass_spec *spec;
+    const pass_spec *next_spec; /* of the pass that follows in the same kernel, if there is one */
     const struct generator_style *style;
     graph *graph;
     table_set *tables;
@@ -26,10 +27,7 @@ typedef struct {
     bool guards_loads;           /* a work-item with nothing to do must not load; see tolerates_idle_loads */
 } pass_graph;
 
-/* Begins pass `number` of the kernel, whose graph is `tables->graph`. It has no statements yet. */
-void pass_begin(pass_graph *pass, const kernel_spec *kernel, int number, table_set *tables);
-
-/* The product of the extents of the outer axes from `first` up to `end`. */
-int64_t outer_points(const pass_spec *spec, int first, int end);
+/* Begins passes[number], whose graph is `tables->graph`. It has no statements yet. */
+void pass_begin(pass_graph *passes, const kernel_spec *kernel, int number, table_set *tables);
 
 #endif

@@ -118,7 +118,8 @@ bool indices_fit(const graph *g, launch_extents launch, int64_t largest)
                 .all_fit = true};
     for (size_t i = 0; i < g->statements.count; i++) {
         const statement *next = &g->statements.items[i];
-        const value used[] = {next->index, next->base, next->stored[0], next->stored[1], next->guard};
+        const value used[] = {next->index,     next->base,  next->stored[0],
+                              next->stored[1], next->guard, next->owner};
         for (int use = 0; use < COUNT_OF(used); use++)
             range_of(&s, used[use]);
     }

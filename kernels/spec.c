@@ -9,6 +9,14 @@ int64_t stage_butterflies(const stage *s)
     return count;
 }
 
+int64_t outer_points(const pass_spec *spec, int first, int end)
+{
+    int64_t product = 1;
+    for (int axis = first; axis < end; axis++)
+        product *= spec->stages[0]->nest.extents[axis];
+    return product;
+}
+
 int lane_loop(const pass_spec *spec, const stage *s)
 {
     if (spec->lanes == 1 || s->loop_count == 0)
@@ -26,7 +34,7 @@ const stage *main_stage(const pass_spec *spec, view_role side)
     int64_t most = 0;
     for (int i = 0; i < spec->stage_count; i++) {
         const stage *s = spec->stages[i];
-        if (is_global(&s->nest.views[side]) && stage_butterflies(s) * stage_radix(s) > most) {
+        if (is_beyond_tile(&s->nest.views[side]) && stage_butterflies(s) * stage_radix(s) > most) {
             found = s;
             most = stage_butterflies(s) * stage_radix(s);
         }

@@ -1,9 +1,9 @@
 /* What the planner asks of the generator.
  *
- * A kernel makes one pass over the data, or a few as a pipeline. The data consists of lines, which are
- * independent of each other in that pass: for example the rows of a matrix. Each work-group takes a tile,
- * which is a few lines, through a list of stages. The threads of a work-group are its work-items, or items
- * for short.
+ * A kernel makes one pass over the data, or a few as a pipeline or a cluster. The data consists of lines,
+ * which are independent of each other in that pass: for example the rows of a matrix. Each work-group takes a
+ * tile, which is a few lines, through a list of stages. The threads of a work-group are its work-items, or
+ * items for short.
  *
  * Every stage does the same thing. For each point of a loop nest, it loads through the source's operators,
  * does one butterfly in registers, and stores through the sink's operators. */
@@ -62,14 +62,19 @@ typedef struct {
     int lanes;
 
     /* The first outer_count axes of every stage are the outer axes. They number the lines, and the first of
-     * them varies fastest. In a pipeline, the last slab_rank of them number the slabs instead. */
+     * them varies fastest. In a kernel of several passes, the last slab_rank of them number the slabs
+     * instead. */
     int outer_count, slab_rank;
+
+    /* If the source is in a cluster: how far apart the lines lie in it, along each axis that numbers them. */
+    const int64_t *line_strides;
 
     int stage_count;
     const stage *const *stages;
 
     /* The intermediates in local memory, by their storage's id. A region is a stretch of local memory, which
-     * intermediates that are never needed at the same time use in turn. Regions are numbered from 0. */
+     * intermediates that are never needed at the same time use in turn. Regions are numbered from 0. The
+     * passes of a cluster share one such list. */
     int local_count;
     const struct local_placement {
         int id, region;
@@ -79,15 +84,17 @@ typedef struct {
     int bank_row_bytes;       /* one 32-bit word from each bank of local memory */
 } pass_spec;
 
-/* A kernel has one pass, or is a pipeline of several with equally many work-items; see print/pipeline.c. */
+/* A kernel has one pass, or several with equally many work-items. Those form a pipeline (print/pipeline.c) or
+ * run in a cluster (cluster.c). */
 typedef struct {
     int pass_count;
     const pass_spec *passes[MAX_PASSES];
 
-    /* The number of each pass's tiles in one slab, or without a pipeline in the whole launch. */
+    /* The number of each pass's tiles in one slab, or for a single pass in the whole launch. */
     int64_t slab_tiles[MAX_PASSES];
     int64_t lag;        /* how many slabs each pass runs behind the one before */
     int64_t ring_slabs; /* how many slabs the ring has room for, or 0 if there is no ring */
+    int cluster_groups; /* how many work-groups form a cluster, or 0 if they form none */
 
     const kernel_dialect *dialect;
     const struct generator_style *style;
@@ -101,11 +108,25 @@ typedef struct {
                               */
 } kernel_spec;
 
+static inline bool is_pipeline(const kernel_spec *kernel)
+{
+    return kernel->pass_count > 1 && !kernel->cluster_groups;
+}
+
 /* Whether the kernel's input and output are marked as not worth keeping in the cache. A pipeline does that,
  * to leave the cache to what its passes hand to each other. */
 static inline bool has_transient_ends(const kernel_spec *kernel)
 {
-    return kernel->pass_count > 1 && kernel->dialect->has_inline_ptx;
+    return is_pipeline(kernel) && kernel->dialect->has_inline_ptx;
+}
+
+/* The product of the extents of the outer axes from `first` up to `end`. */
+int64_t outer_points(const pass_spec *spec, int first, int end);
+
+/* The lines in one slab; without slabs, all of them. */
+static inline int64_t slab_lines(const pass_spec *spec)
+{
+    return outer_points(spec, 0, spec->outer_count - spec->slab_rank);
 }
 
 int64_t stage_butterflies(const stage *s); /* how many it does in one line */
@@ -115,7 +136,7 @@ int64_t stage_butterflies(const stage *s); /* how many it does in one line */
  */
 int lane_loop(const pass_spec *spec, const stage *s);
 
-/* The stage that moves most of the data between that side and global memory. */
+/* The stage that moves most of the data between the tile and that side of the pass. */
 const stage *main_stage(const pass_spec *spec, view_role side);
 
 /* The arrays in global memory that a pass's multipliers and filter are looked up in. No launch writes what it

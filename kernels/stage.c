@@ -6,6 +6,7 @@
 
 #include "kernels/access.h"
 #include "kernels/butterfly.h"
+#include "kernels/cluster.h"
 #include "kernels/lanes.h"
 #include "kernels/rounds.h"
 #include "libfft/base/integer.h"
@@ -28,16 +29,22 @@ static const value *at_point(const pass_graph *pass, const stage *s, round_work 
     return work->where.coordinates;
 }
 
+static memory_array *local_array(const pass_graph *pass, const storage *s)
+{
+    int local = 0;
+    while (pass->spec->locals[local].id != s->id)
+        local++;
+    return &pass->locals[local];
+}
+
 /* In local memory the lines of a tile lie one after the other. But lines that share vectors are interleaved,
  * element by element, and their complex numbers are blocked: the real parts of all lanes, and then the
  * imaginary parts. One access then moves a whole vector. */
 static void access_local(pass_graph *pass, accessor *a, const round_work *work)
 {
     const storage *s = &a->view->storage;
-    int local = 0, lanes = pass->spec->tile_lines % pass->spec->lanes == 0 ? pass->spec->lanes : 1;
-    while (pass->spec->locals[local].id != s->id)
-        local++;
-    a->array = &pass->locals[local];
+    int lanes = pass->spec->tile_lines % pass->spec->lanes == 0 ? pass->spec->lanes : 1;
+    a->array = local_array(pass, s);
     a->array->length = s->size * pass->spec->tile_lines;
     a->origin = index_add(pass->graph, index_remainder(pass->graph, work->where.tile_line, lanes),
                           s->size * lanes, index_divide(pass->graph, work->where.tile_line, lanes));
@@ -46,6 +53,15 @@ static void access_local(pass_graph *pass, accessor *a, const round_work *work)
         a->format = (element_format){.layout = FFT_BLOCKED, .planar_level = floor_log2(lanes)};
         a->array->length *= 2;
     }
+}
+
+static void access_cluster(const pass_graph *pass, accessor *a, view_role role, const round_work *work)
+{
+    a->reader = role == SOURCE ? pass->spec : pass->next_spec;
+    a->tile_line = role == SOURCE ? work->where.tile_line : NULL;
+    a->array = local_array(pass, &a->view->storage);
+    a->array->length = share_length(a->reader, &a->view->storage);
+    a->origin = integer(pass->graph, 0);
 }
 
 static accessor access_to(pass_graph *pass, const stage *s, view_role role, const round_work *work)
@@ -59,6 +75,8 @@ static accessor access_to(pass_graph *pass, const stage *s, view_role role, cons
         a.array = &pass->globals[role == SOURCE ? ARRAY_IN : ARRAY_OUT];
         a.imaginaries = a.array + 1;
         a.origin = index_affine(pass->graph, 0, v->storage.is_ring ? v->storage.size : 0, pass->ring_index);
+    } else if (v->storage.place == PLACE_CLUSTER) {
+        access_cluster(pass, &a, role, work);
     } else {
         access_local(pass, &a, work);
     }
@@ -131,8 +149,8 @@ static void store_round(pass_graph *pass, const stage *s, round_work *work)
     accessor sink = access_to(pass, s, SINK, work);
 
     /* Local memory has room for a whole tile, so there a repeated line does no harm. */
-    value guard = is_global(sink.view) ? both(g, work->where.has_butterfly, work->where.has_line)
-                                       : work->where.has_butterfly;
+    value guard = is_beyond_tile(sink.view) ? both(g, work->where.has_butterfly, work->where.has_line)
+                                            : work->where.has_butterfly;
     for (int point = 0; point < stage_radix(s); point++)
         view_store(&sink, s->nest.axis_count, at_point(pass, s, work, point), work->points[point], guard);
     if (work->carry.re) {

@@ -33,6 +33,7 @@ typedef enum {
     PLACE_COEFFICIENTS, /* the user's multiplier or filter */
     PLACE_SCRATCH,      /* global memory that holds an intermediate result between passes */
     PLACE_LOCAL,        /* a work-group's local memory, which holds one between stages */
+    PLACE_CLUSTER,      /* the local memory of a cluster's work-groups, which holds one between its passes */
     PLACE_TABLE         /* the kernel's constants */
 } place;
 
@@ -42,7 +43,7 @@ typedef struct {
     int id; /* tells the arrays of one place apart */
 
     /* In elements. No offset exceeds it in either direction. In local memory it is the size of one line, and
-     * in a ring that of one slab. */
+     * in a ring or a cluster that of one slab. */
     int64_t size;
 
     bool is_ring; /* it is scratch with room for only a few of a pipeline's slabs, which use it in turn */
@@ -123,8 +124,13 @@ typedef struct {
 
 static inline bool is_global(const view *v)
 {
-    return v->storage.place != PLACE_NONE && v->storage.place != PLACE_LOCAL &&
-           v->storage.place != PLACE_TABLE;
+    return v->storage.place >= PLACE_INPUT && v->storage.place <= PLACE_SCRATCH;
+}
+
+/* Whether the storage is shared with other tiles, as the source and the sink of a whole pass are. */
+static inline bool is_beyond_tile(const view *v)
+{
+    return is_global(v) || v->storage.place == PLACE_CLUSTER;
 }
 
 /* The size of the scalars that the kernel's own loads and stores would move. */

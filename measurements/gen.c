@@ -228,6 +228,7 @@ int main(int argc, char **argv)
                              .max_items = 256,
                              .compute_units = 16,
                              .has_fp64 = true,
+                             .max_cluster_groups = MAX_CLUSTER_GROUPS,
                              .dialect = &portable_opencl_dialect}};
     read_options(&s, argc, argv);
     arena memory = {0};

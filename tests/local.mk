@@ -71,10 +71,12 @@ tests_api_test_threads_LDADD = $(test_libraries)
 test_programs += tests/drivers/test_enqueue
 tests_drivers_test_enqueue_LDADD = $(test_libraries)
 
-# Without a GPU these two skip their tests; cuda.sh runs them on the mock.
-test_programs += tests/drivers/test_cuda tests/drivers/test_cuda_setup
+# Without a GPU these skip their tests; cuda.sh runs them on the mock.
+test_programs += tests/drivers/test_cuda tests/drivers/test_cuda_chains tests/drivers/test_cuda_setup
 tests_drivers_test_cuda_SOURCES = tests/drivers/test_cuda.c tests/drivers/cuda_job.c tests/drivers/cuda_job.h
 tests_drivers_test_cuda_LDADD = $(test_libraries)
+tests_drivers_test_cuda_chains_SOURCES = tests/drivers/test_cuda_chains.c tests/drivers/cuda_job.c tests/drivers/cuda_job.h
+tests_drivers_test_cuda_chains_LDADD = $(test_libraries)
 tests_drivers_test_cuda_setup_SOURCES = tests/drivers/test_cuda_setup.c tests/drivers/cuda_job.c tests/drivers/cuda_job.h
 tests_drivers_test_cuda_setup_LDADD = $(test_libraries)
 TESTS += tests/drivers/cuda.sh tests/drivers/cuda_headers.sh
@@ -121,6 +123,9 @@ tests_plan_test_shapes_LDADD = $(test_libraries)
 
 test_programs += tests/plan/test_pipelines
 tests_plan_test_pipelines_LDADD = $(test_libraries)
+
+test_programs += tests/plan/test_clusters
+tests_plan_test_clusters_LDADD = $(test_libraries)
 
 test_programs += tests/plan/test_fingerprints
 tests_plan_test_fingerprints_LDADD = $(test_libraries)

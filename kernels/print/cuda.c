@@ -78,6 +78,12 @@ static void print_type_check(printer *p, const char *result, const char *name, c
                 name);
 }
 
+static const cluster_spellings clusters = {.size = "__cluster_dims__",
+                                           .arrive = "__cluster_barrier_arrive()",
+                                           .wait = "__cluster_barrier_wait()",
+                                           .remote = "__cluster_map_shared_rank",
+                                           .forget_item = "asm volatile(\"\" : \"+r\"(unforeseen_item))"};
+
 static const kernel_language cuda_cpp = {
     .int64 = "long long",
     .uint32 = "unsigned",
@@ -113,6 +119,7 @@ static const kernel_language cuda_cpp = {
     .atomic_increment = {"atomicAdd((int *)", ", 1)"},
     .global_fence = "__threadfence()",
     .ptx_load = "asm volatile",
+    .clusters = &clusters,
     .prologue = dependent_launch,
 
     .print_kernel_head = print_kernel_head,
@@ -123,6 +130,7 @@ static const kernel_language cuda_cpp = {
 };
 
 const kernel_dialect cuda_dialect = {.language = &cuda_cpp,
+                                     .has_clusters = true,
                                      .has_inline_ptx = true,
                                      .takes_register_limit = true,
                                      .tolerates_idle_loads = true,

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     int declared_items;      /* the size of a work-group, or 0 if the compiler is not told */
     int declared_wave_items; /* likewise */
+    int cluster_groups;      /* as in kernel_spec */
     int array_count;
     array_parameter arrays[MAX_OPERANDS];
 
@@ -28,7 +29,8 @@ typedef struct {
 static signature signature_of(const kernel_spec *kernel, const pass_graph *passes)
 {
     signature s = {.declared_items = kernel->declares_items ? kernel->passes[0]->items : 0,
-                   .declared_wave_items = kernel->declared_wave_items};
+                   .declared_wave_items = kernel->declared_wave_items,
+                   .cluster_groups = kernel->cluster_groups};
     const graph *g = passes->graph;
     int coefficient_count = 0;
     for (const pass_graph *pass = passes; pass < passes + kernel->pass_count; pass++) {
@@ -43,7 +45,7 @@ static signature signature_of(const kernel_spec *kernel, const pass_graph *passe
     }
     if (kernel->user_source)
         s.arrays[s.array_count++] = (array_parameter){.name = "user"};
-    if (kernel->pass_count > 1)
+    if (is_pipeline(kernel))
         s.arrays[s.array_count++] = (array_parameter){.name = "counters"};
 
     for (int k = 0; g->arguments && k < g->arguments->numbers.count; k++) {
@@ -60,6 +62,8 @@ static void print_signature(printer *p, const signature *s)
 {
     const kernel_language *language = p->language;
     language->print_kernel_head(p, s->declared_items, s->declared_wave_items);
+    if (s->cluster_groups)
+        text_append(&p->out, "%s(%d, 1, 1) ", language->clusters->size, s->cluster_groups);
     text_append(&p->out, KERNEL_NAME "(");
     for (const array_parameter *a = s->arrays; a < s->arrays + s->array_count; a++)
         text_append(&p->out, "%s%s%s *%s, %s %s_offset" NEXT_LINE, language->global_pointer,
@@ -104,8 +108,10 @@ const char *print_kernel(const kernel_spec *kernel, const pass_graph *passes,
     text_append(&p.out, "\n");
     signature s = signature_of(kernel, passes);
     print_opening(&p, &s, region_pairs);
-    if (kernel->pass_count > 1) {
+    if (is_pipeline(kernel)) {
         print_pipeline(&p, kernel, passes);
+    } else if (kernel->cluster_groups) {
+        print_cluster(&p, kernel, passes);
     } else {
         text_append(&p.out, "    const %s group = %s;\n", type_name(&p, TYPE_INDEX, false),
                     p.language->group);

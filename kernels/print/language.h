@@ -20,6 +20,15 @@ typedef struct {
     void (*print_macros)(struct printer *p);
 } vector_spellings;
 
+typedef struct {
+    const char *size;          /* an attribute of a kernel, which takes the number of work-groups */
+    const char *arrive, *wait; /* the halves of a barrier, which release and acquire */
+    const char *remote;        /* a function: where a pointer to local memory leads in another work-group */
+
+    /* A statement after which the compiler must assume that the int `unforeseen_item` has changed. */
+    const char *forget_item;
+} cluster_spellings;
+
 /* make_pair and each of the functions have two spellings: for single precision, and for double. */
 typedef struct kernel_language {
     /* Types and values. */
@@ -49,10 +58,11 @@ typedef struct kernel_language {
 
     /* Synchronisation. */
     const char *barriers[FENCE_COUNT];
-    const char *atomic_increment[2]; /* before and after a pointer to a volatile int; gives the old value */
-    const char *global_fence;        /* the strongest that there is without inline PTX */
-    const char *ptx_load;            /* the keywords that begin a load in inline PTX */
-    const char *prologue;            /* whole lines, which every kernel runs first */
+    const char *atomic_increment[2];   /* before and after a pointer to a volatile int; gives the old value */
+    const char *global_fence;          /* the strongest that there is without inline PTX */
+    const char *ptx_load;              /* the keywords that begin a load in inline PTX */
+    const cluster_spellings *clusters; /* NULL if the language has none */
+    const char *prologue;              /* whole lines, which every kernel runs first */
 
     /* Prints what precedes the kernel's name. The compiler is told that a work-group has `declared_items`
      * work-items, in waves of `declared_wave_items`. Either may be 0, which says nothing. */

@@ -57,12 +57,13 @@ void print_statements(printer *p, const graph *g);
 void print_pointer(printer *p, const statement *access);
 void print_index(printer *p, const statement *access);
 
-/* Larger parts of a kernel (kernel.c, macros.c, conversions.c and pipeline.c). */
+/* Larger parts of a kernel (kernel.c, macros.c, conversions.c, pipeline.c and cluster.c). */
 void print_preamble(printer *p, const char *user_source); /* which may be NULL */
 void print_access_macros(printer *p, const kernel_spec *kernel);
 const char *stored_type_name(const printer *p, fft_type type);
 void print_conversions(printer *p, const kernel_spec *kernel);
 void print_pipeline(printer *p, const kernel_spec *kernel, const pass_graph *passes);
+void print_cluster(printer *p, const kernel_spec *kernel, const pass_graph *passes);
 
 /* The storage that the kernel as a whole reads (SOURCE) or writes (SINK). Only these can have callbacks. */
 static inline const storage *outer_storage(const kernel_spec *kernel, view_role side)

@@ -32,6 +32,10 @@ void print_pointer(printer *p, const statement *access)
         if (access->type == TYPE_PAIR)
             text_append(&p->out, "2 * (%s)", p->language->int64);
         print_call(p, "(", access->base, NULL, "))");
+    } else if (access->owner) {
+        text_append(&p->out, "((%s *)%s(tile%d, ", type_name(p, access->type, false),
+                    p->language->clusters->remote, access->array->region);
+        print_call(p, "", access->owner, NULL, "))");
     } else if (!touches(access, SPACE_LOCAL)) {
         text_append(&p->out, "%s", array_name(access->array));
     } else if (access->type == TYPE_PAIR && !access->is_vector) {
@@ -170,6 +174,7 @@ static size_t print_stores(printer *p, const statement *first, const statement *
     for (; last < end && last->kind == STATEMENT_STORE && last->guard == first->guard; last++) {
         prepare_stored(p, last);
         prepare(p, computed_index(last));
+        prepare(p, last->owner);
     }
     bool is_guarded = is_guarded_store(first);
     if (is_guarded)
@@ -193,14 +198,20 @@ static bool borders_branch(const statement *barrier, const statement *end)
     return is_guarded_store(barrier - 1);
 }
 
+static const char *spelling_of_barrier(const kernel_language *language, const statement *barrier)
+{
+    if (barrier->kind == STATEMENT_BARRIER)
+        return language->barriers[barrier->fences_global ? FENCE_BOTH : FENCE_LOCAL];
+    return barrier->kind == STATEMENT_ARRIVE ? language->clusters->arrive : language->clusters->wait;
+}
+
 /* The arithmetic for the stores that follow a barrier goes before it, where it overlaps with the loads of
  * other work-items. */
 static void print_barrier(printer *p, const statement *barrier, const statement *end)
 {
     for (const statement *s = barrier + 1; s < end && s->kind == STATEMENT_STORE; s++)
         prepare_stored(p, s);
-    text_append(&p->out, "%*s%s;", p->indent, "",
-                p->language->barriers[barrier->fences_global ? FENCE_BOTH : FENCE_LOCAL]);
+    text_append(&p->out, "%*s%s;", p->indent, "", spelling_of_barrier(p->language, barrier));
     if (p->dialect->may_be_pocl && borders_branch(barrier, end))
         pocl_print_spacer(p);
     text_append(&p->out, "\n");
@@ -216,7 +227,7 @@ void print_statements(printer *p, const graph *g)
     /* Going backwards, we know whether a load's result is used by the time we come to it. If not, the load is
      * not printed, and so it does not use its index. */
     for (const statement *s = end; s-- > first;) {
-        const value used[] = {computed_index(s), s->stored[0], s->stored[1], s->guard};
+        const value used[] = {computed_index(s), s->stored[0], s->stored[1], s->guard, s->owner};
         bool is_printed = s->kind != STATEMENT_LOAD || p->uses[s->result->id];
         for (int i = 0; is_printed && i < COUNT_OF(used); i++)
             count_uses(p, used[i]);
@@ -236,6 +247,8 @@ void print_statements(printer *p, const graph *g)
                 print_load(p, s);
             break;
         case STATEMENT_STORE: s += print_stores(p, s, end) - 1; break;
+        case STATEMENT_ARRIVE:
+        case STATEMENT_WAIT:
         case STATEMENT_BARRIER: print_barrier(p, s, end); break;
         case STATEMENT_EVALUATE: prepare_stored(p, s); break;
         }

@@ -113,7 +113,8 @@ static double busy_cycles(const device_family *family, const kernel_demand *dema
     const traffic *read = &demand->sides[SOURCE], *written = &demand->sides[SINK];
     double requests = read->cache_lines * m->cache_line_cycles[SOURCE] +
                       written->cache_lines * m->cache_line_cycles[SINK] +
-                      written->requested_bytes * m->written_byte_cycles;
+                      written->requested_bytes * m->written_byte_cycles +
+                      demand->exchanged.requested_bytes * m->remote_byte_cycles;
     return fmax(arithmetic, requests);
 }
 
@@ -123,6 +124,7 @@ static double idle_cycles(const cost_model *m, const kernel_demand *demand)
     double exchanged_bytes = (demand->stage_count - 1) * (double)demand->local_bytes;
     return demand->instructions * m->dependency_cycles + demand->stage_count * m->stage_cycles +
            exchanged_bytes * m->exchanged_byte_cycles +
+           demand->exchanges * (m->exchange_cycles + demand->cluster_groups * m->member_cycles) +
            (demand->pipelined_passes ? m->ticket_cycles[demand->uses_ring] : 0);
 }
 

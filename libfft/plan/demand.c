@@ -238,7 +238,8 @@ static access_pattern request_pattern(const tile_side *t, int64_t alignment, dou
     return request;
 }
 
-traffic stage_traffic(const hardware_facts *hardware, const pass_spec *spec, const stage *s, view_role side)
+static traffic stage_traffic(const hardware_facts *hardware, const pass_spec *spec, const stage *s,
+                             view_role side)
 {
     tile_side t = tile_side_of(hardware, spec, s, side);
     double request_items;
@@ -256,6 +257,18 @@ traffic stage_traffic(const hardware_facts *hardware, const pass_spec *spec, con
                      .cache_lines = requests * blocks_touched(&request, hardware->cache_line_bytes)};
 }
 
+void demand_count_traffic(kernel_demand *demand, const hardware_facts *hardware, const pass_spec *spec,
+                          view_role side)
+{
+    const stage *s = main_stage(spec, side);
+    bool is_in_cluster = !is_global(&s->nest.views[side]);
+    demand->sides[side] = is_in_cluster ? (traffic){.run_bytes = 1} : stage_traffic(hardware, spec, s, side);
+    if (is_in_cluster && side == SINK) {
+        demand->exchanges = 1;
+        demand->exchanged = stage_traffic(hardware, spec, s, side);
+    }
+}
+
 bool is_scattered(const device_family *family, const traffic *t)
 {
     double useful_line_bytes = fmin(t->run_bytes, family->hardware->cache_line_bytes);
@@ -271,6 +284,19 @@ static traffic mean_traffic(const traffic *a, double a_share, const traffic *b, 
                      .sector_bytes = a_share * a->sector_bytes + b_share * b->sector_bytes,
                      .requested_bytes = a_share * a->requested_bytes + b_share * b->requested_bytes,
                      .cache_lines = a_share * a->cache_lines + b_share * b->cache_lines};
+}
+
+void demand_append(kernel_demand *whole, const kernel_demand *next)
+{
+    whole->item_points = (int)max64(whole->item_points, next->item_points);
+    whole->registers = (int)max64(whole->registers, next->registers);
+    whole->stage_count += next->stage_count;
+    whole->instructions += next->instructions;
+    whole->sides[SINK] = next->sides[SINK];
+    if (next->exchanges) {
+        whole->exchanges += next->exchanges;
+        whole->exchanged = mean_traffic(&whole->exchanged, 1, &next->exchanged, 1);
+    }
 }
 
 void demand_blend(kernel_demand *mean, const kernel_demand *other)

@@ -25,7 +25,11 @@ typedef struct {
     int stage_count;
     int64_t local_bytes; /* of a work-group, before padding */
     double instructions; /* of one work-item */
-    traffic sides[2];    /* of SOURCE and SINK */
+    traffic sides[2];    /* of SOURCE and SINK, in global memory */
+
+    /* These are 0 outside a cluster. An exchange is one pass's stores to the other work-groups. */
+    int cluster_groups, exchanges;
+    traffic exchanged;
 
     /* These are 0 outside a pipeline. */
     int pipelined_passes;
@@ -41,6 +45,9 @@ typedef struct {
  * resident becomes the larger of the two, and the work that each does becomes their average. */
 void demand_blend(kernel_demand *mean, const kernel_demand *other);
 
+/* Adds the next pass of a cluster to those before it. The same work-groups do them all. */
+void demand_append(kernel_demand *whole, const kernel_demand *next);
+
 int64_t storage_bytes(const storage *s, fft_precision precision);
 
 /* These are for one butterfly of the stage. Its points are the complex numbers that it holds. */
@@ -51,8 +58,9 @@ double stage_instructions(const compiler_model *compiler, const stage *s);
 /* The instructions that each lane of a vector, after the first, adds to a butterfly. */
 double stage_lane_instructions(const compiler_model *compiler, const pass_spec *spec, const stage *s);
 
-/* The traffic of one tile on one side of the stage, which must be in global memory. */
-traffic stage_traffic(const hardware_facts *hardware, const pass_spec *spec, const stage *s, view_role side);
+/* Counts the traffic of one tile on that side of the pass. */
+void demand_count_traffic(kernel_demand *demand, const hardware_facts *hardware, const pass_spec *spec,
+                          view_role side);
 
 /* Whether the requests are much less compact than the tile is. A copy through local memory may then pay. */
 bool is_scattered(const device_family *family, const traffic *t);

@@ -32,24 +32,33 @@ static void describe_launch(description *d)
                 l->local_bytes, l->wide_indices ? ", 64-bit indices" : "");
 }
 
-static void describe_tree(description *d, const solution *tree, int indent)
+static void describe_joint_launch(description *d, const joint_launch *joint)
+{
+    text_append(&d->out, " of %lld slabs, ", (long long)joint->slabs);
+    if (joint->demand.cluster_groups) {
+        text_append(&d->out, "each in %d groups", joint->demand.cluster_groups);
+    } else {
+        text_append(&d->out, "%lld apart", (long long)joint->lag);
+        d->next_launch++; /* past the one that clears the counters */
+    }
+    describe_launch(d);
+}
+
+static void describe_tree(description *d, const solution *tree, int indent, bool shares_launch)
 {
     static const char *const places[] = {[PLACE_INPUT] = "in",
                                          [PLACE_OUTPUT] = "out",
                                          [PLACE_COEFFICIENTS] = "coefficients",
-                                         [PLACE_SCRATCH] = "scratch"};
+                                         [PLACE_SCRATCH] = "scratch",
+                                         [PLACE_CLUSTER] = "cluster"};
     const pass *leaf = tree->pass;
     if (!leaf) {
         text_append(&d->out, "%*s%s", indent, "", tree->solver);
-        if (tree->pipeline) {
-            text_append(&d->out, " of %lld slabs, %lld apart", (long long)tree->pipeline->slabs,
-                        (long long)tree->pipeline->lag);
-            d->next_launch++; /* past the one that clears the counters */
-            describe_launch(d);
-        }
+        if (tree->joint)
+            describe_joint_launch(d, tree->joint);
         text_append(&d->out, "\n");
         for (int i = 0; i < tree->part_count; i++)
-            describe_tree(d, tree->parts[i], indent + 2);
+            describe_tree(d, tree->parts[i], indent + 2, shares_launch || tree->joint);
         return;
     }
     text_append(&d->out, "%*spass %d: %s -> %s, %d lines a tile", indent, "", ++d->passes,
@@ -57,8 +66,7 @@ static void describe_tree(description *d, const solution *tree, int indent)
                 leaf->spec.tile_lines);
     if (leaf->spec.lanes > 1)
         text_append(&d->out, " in vectors of %d", leaf->spec.lanes);
-    /* A pass of a pipeline has no launch of its own. */
-    if (leaf->spec.slab_rank == 0)
+    if (!shares_launch)
         describe_launch(d);
     text_append(&d->out, "\n%*s", indent + 2, "");
     describe_inside(&d->out, tree->parts[0]);
@@ -68,6 +76,6 @@ static void describe_tree(description *d, const solution *tree, int indent)
 const char *describe_solution(arena *memory, const solution *tree, const launch *launches)
 {
     description d = {.out = {.memory = memory}, .next_launch = launches};
-    describe_tree(&d, tree, 0);
+    describe_tree(&d, tree, 0, false);
     return d.out.chars;
 }

@@ -13,6 +13,7 @@ typedef struct {
     bool has_fp64;
     const kernel_dialect *dialect; /* of the compiler that builds its kernels; never NULL */
     int spill_free_registers;      /* unless 0, replaces the family's value, which has proved too high */
+    int max_cluster_groups;        /* 0 if the device or its driver has no clusters */
 } device_limits;
 
 #endif

@@ -6,15 +6,16 @@
 #include "libfft/base/error.h"
 #include "libfft/base/integer.h"
 #include "libfft/plan/live_ranges.h"
+#include "libfft/plan/locals.h"
 
 enum { SCRATCH_ALIGNMENT = 256, CLEARING_ITEMS = 64 };
 
-/* What one launch will do, which is either one pass or a pipeline of several. */
+/* What one launch will do, which is either one pass or several. */
 typedef struct {
     pass_list passes;
-    const pipeline *pipeline; /* NULL for one pass */
-    int64_t ring_slabs;       /* how many slabs the pipeline's ring holds; 0 if it has none */
-    storage counters;         /* the pipeline's: one for each slab, and one for the tickets */
+    const joint_launch *pipeline, *cluster; /* both are NULL for one pass */
+    int64_t ring_slabs;                     /* how many slabs the pipeline's ring holds; 0 if it has none */
+    storage counters;                       /* the pipeline's: one for each slab, and one for the tickets */
 } launch_outline;
 
 typedef struct {
@@ -26,13 +27,14 @@ typedef struct {
 
 static void list_outlines(assembly *a, const solution *tree)
 {
-    if (!tree->pass && !tree->pipeline) {
+    if (!tree->pass && !tree->joint) {
         for (int i = 0; i < tree->part_count; i++)
             list_outlines(a, tree->parts[i]);
         return;
     }
-    launch_outline outline = {.passes = solution_passes(a->planner->memory, tree),
-                              .pipeline = tree->pipeline};
+    launch_outline outline = {.passes = solution_passes(a->planner->memory, tree)};
+    if (tree->joint)
+        *(tree->joint->demand.cluster_groups ? &outline.cluster : &outline.pipeline) = tree->joint;
     LIST_APPEND(a->planner->memory, a->outlines, outline);
 }
 
@@ -129,7 +131,8 @@ static void add_pass(const assembly *a, launch *l, kernel_spec *kernel, const pa
     l->groups += (size_t)tiles;
     l->bits += next->bits;
     for (view_role side = SOURCE; side <= SINK; side++)
-        add_operands(a, l, pass_storage(next, side));
+        if (pass_storage(next, side)->place != PLACE_CLUSTER)
+            add_operands(a, l, pass_storage(next, side));
     coefficient_arrays looked_up = coefficient_arrays_of(&next->spec);
     for (int i = 0; i < looked_up.count; i++)
         add_operands(a, l, looked_up.arrays[i]);
@@ -148,6 +151,26 @@ static void make_pipelined(const assembly *a, launch *l, kernel_spec *kernel, co
     l->groups *= (size_t)(l->lines + (kernel->pass_count - 1) * kernel->lag);
 }
 
+/* Each slab gets one cluster, whose work-groups do a tile of every pass. */
+static void make_clustered(const assembly *a, launch *l, kernel_spec *kernel, const launch_outline *outline)
+{
+    pass_spec *specs;
+    place_cluster_locals(a->planner, outline->passes, &specs);
+    kernel->cluster_groups = outline->cluster->demand.cluster_groups;
+    for (int i = 0; i < kernel->pass_count; i++) {
+        kernel->passes[i] = &specs[i];
+        kernel->slab_tiles[i] = kernel->cluster_groups;
+    }
+    l->lines = outline->cluster->slabs;
+    l->groups = (size_t)(l->lines * kernel->cluster_groups);
+}
+
+static const kernel_demand *demand_of(const launch_outline *outline)
+{
+    const joint_launch *joint = outline->pipeline ? outline->pipeline : outline->cluster;
+    return joint ? &joint->demand : &outline->passes.items[0]->demand;
+}
+
 /* The operands are added in the order that kernels/convention.h lays down. */
 static fft_status add_launch(assembly *a, const launch_outline *outline, kernel_spec kernel)
 {
@@ -162,9 +185,11 @@ static fft_status add_launch(assembly *a, const launch_outline *outline, kernel_
         kernel.user_source = NULL;
     if (outline->pipeline)
         make_pipelined(a, &l, &kernel, outline);
+    if (outline->cluster)
+        make_clustered(a, &l, &kernel, outline);
+    l.demand = *demand_of(outline);
     if (!kernel.declares_items)
-        l.register_limit =
-            register_allowance(&p->device, outline->pipeline ? &outline->pipeline->demand : &first->demand);
+        l.register_limit = register_allowance(&p->device, &l.demand);
     generated_kernel made = generate_kernel(p->memory, &kernel);
     if (!made.source)
         return FAIL(FFT_ERROR_UNSUPPORTED, "a kernel's indices might overflow 64 bits");

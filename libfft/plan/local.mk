@@ -21,6 +21,8 @@ libfft_libcore_la_SOURCES += \
     libfft/plan/launches.h \
     libfft/plan/live_ranges.c \
     libfft/plan/live_ranges.h \
+    libfft/plan/locals.c \
+    libfft/plan/locals.h \
     libfft/plan/planner.c \
     libfft/plan/planner.h \
     libfft/plan/right_angle.c \
@@ -29,11 +31,14 @@ libfft_libcore_la_SOURCES += \
     libfft/plan/root_task.h \
     libfft/plan/schedule.c \
     libfft/plan/schedule.h \
+    libfft/plan/slabs.c \
+    libfft/plan/slabs.h \
     libfft/plan/solvers.h \
     libfft/plan/solvers/axes.c \
     libfft/plan/solvers/bluestein.c \
     libfft/plan/solvers/buffered.c \
     libfft/plan/solvers/butterfly.c \
+    libfft/plan/solvers/cluster.c \
     libfft/plan/solvers/contiguous.c \
     libfft/plan/solvers/convolution.c \
     libfft/plan/solvers/cooley_tukey.c \

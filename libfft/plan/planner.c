@@ -8,26 +8,28 @@
 /* The most that one solver adds to a task's axes, and to the indices of one of its views. */
 enum { SOLVER_AXES = 2, SOLVER_INDICES = 5 };
 
-/* The two leaves come first, because on the device a good tile ends the search. */
+/* The solvers that make one trip through memory come first, because a good solution ends the search. */
 static const struct {
     const char *name;
     solver *solve;
+    double least_passes; /* what its solutions cost at the very least, on the device */
 } solvers[] = {
-    {"butterfly", solve_butterfly},
-    {"tile", solve_tile},
-    {"pipeline", solve_pipeline},
-    {"cooley-tukey", solve_cooley_tukey},
-    {"axes", solve_axes},
-    {"real-split", solve_real_split},
-    {"real-half", solve_real_half},
-    {"real-full", solve_real_full},
-    {"trigonometric", solve_trigonometric},
-    {"rader", solve_rader},
-    {"bluestein", solve_bluestein},
-    {"convolution", solve_convolution},
-    {"filtering", solve_filtering},
-    {"excerpt", solve_excerpt},
-    {"buffered", solve_buffered},
+    {"butterfly", solve_butterfly, 1},
+    {"tile", solve_tile, 1},
+    {"cluster", solve_cluster, LEAST_CLUSTER_PASSES},
+    {"pipeline", solve_pipeline, 2},
+    {"cooley-tukey", solve_cooley_tukey, 2},
+    {"axes", solve_axes, 2},
+    {"real-split", solve_real_split, 2},
+    {"real-half", solve_real_half, 2},
+    {"real-full", solve_real_full, 2},
+    {"trigonometric", solve_trigonometric, 2},
+    {"rader", solve_rader, 2},
+    {"bluestein", solve_bluestein, 2},
+    {"convolution", solve_convolution, 2},
+    {"filtering", solve_filtering, 2},
+    {"excerpt", solve_excerpt, 2},
+    {"buffered", solve_buffered, 2},
 };
 
 const char *solver_name(int index)
@@ -81,9 +83,9 @@ solution *sequence_of(planner *p, const char *solver, int count, const solution 
     return whole;
 }
 
-bool cannot_improve(const planner *p, const task *t, const solution *best, int passes)
+bool cannot_improve(const planner *p, const task *t, const solution *best, double passes)
 {
-    if (!best || p->tile)
+    if (!best || is_on_chip(p))
         return false;
     /* Among three or more passes, two may form a pipeline, which is taken to save at most half a pass. */
     double full_passes = passes > 2 && p->pipeline_bytes ? passes - 0.5 : passes;
@@ -135,25 +137,26 @@ const solution *solve(planner *p, const task *t)
     if (steered)
         return steered;
     ranking tried = begin_ranking(p);
-    for (int i = 0; i < COUNT_OF(solvers) && !cannot_improve(p, t, tried.best, 2); i++) {
+    for (int i = 0; i < COUNT_OF(solvers) && !cannot_improve(p, t, tried.best, solvers[i].least_passes);
+         i++) {
         rank_candidate(p, &tried, solvers[i].solve(p, t));
-        /* A task that is meant to be one pass is offered to no solver after the tile: if it does not fit a
-         * tile, the parent task has other splits to try. The exception is a length with a large prime factor,
-         * which no split avoids. */
+        /* A task that is meant to be one pass is offered to no solver after the cluster: if it fits
+         * neither that nor a tile, the parent task has other splits to try. The exception is a length with a
+         * large prime factor, which no split avoids. */
         bool is_one_pass = !p->tile && t->factors == 1;
-        if (is_one_pass && solvers[i].solve == solve_tile && (tried.best || is_smooth(task_length(t))))
+        if (is_one_pass && solvers[i].solve == solve_cluster && (tried.best || is_smooth(task_length(t))))
             break;
     }
     return tried.best;
 }
 
-/* An intermediate in a tile holds one line, and one in a pipeline holds one slab. So neither spans the axes
- * at the front that number those. */
+/* An intermediate in a tile holds one line, and one in a pipeline or a cluster holds one slab. So neither
+ * spans the axes at the front that number those. */
 static int first_spanned_axis(const planner *p)
 {
     if (p->tile)
         return p->tile->outer_count;
-    return p->pipeline ? p->pipeline->slab_rank : 0;
+    return p->slab ? p->slab->slab_rank : 0;
 }
 
 /* Lists the axes that an intermediate spans, innermost in `model` first, and returns their number. */
@@ -168,11 +171,12 @@ static int spanned_axes(const planner *p, const task *t, const view *model, int 
 
 static view empty_intermediate(planner *p, const task *t, view_role side)
 {
-    return (view){.storage = {.place = p->tile ? PLACE_LOCAL : PLACE_SCRATCH,
+    place beyond_tile = is_in_cluster(p) ? PLACE_CLUSTER : PLACE_SCRATCH;
+    return (view){.storage = {.place = p->tile ? PLACE_LOCAL : beyond_tile,
                               .format = {.is_real = task_side_is_real(t, side)},
                               .id = ++p->intermediate_count,
                               .size = 1,
-                              .is_ring = p->pipeline && !p->tile}};
+                              .is_ring = p->slab && !is_on_chip(p)}};
 }
 
 /* Adds the axis to the intermediate, as its outermost so far. */
@@ -212,6 +216,6 @@ bool sink_can_hold_intermediate(const planner *p, const task *t, view *bare)
 {
     *bare = t->nest.views[SINK];
     bare->top = NULL;
-    return !p->tile && bare->index_count == 0 && !bare->storage.callback && !is_narrow(&bare->storage) &&
-           bare->storage.format.is_real == task_side_is_real(t, SINK);
+    return !is_on_chip(p) && bare->index_count == 0 && !bare->storage.callback &&
+           !is_narrow(&bare->storage) && bare->storage.format.is_real == task_side_is_real(t, SINK);
 }

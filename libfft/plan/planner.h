@@ -1,6 +1,7 @@
-/* The search for the cheapest solution of a task. It runs at two levels, with the same solvers. On the
- * device, the leaves are passes and intermediates lie in scratch. Inside the tile of one pass, the leaves are
- * stages and intermediates lie in local memory. */
+/* The search for the cheapest solution of a task. It runs at three levels, with the same solvers. On the
+ * device, the leaves are passes and intermediates lie in scratch. Within a slab, the leaves are passes that
+ * share one launch, and intermediates lie in a pipeline's ring or in a cluster. Inside the tile of one pass,
+ * the leaves are stages and intermediates lie in local memory. */
 #ifndef LIBFFT_PLAN_PLANNER_H
 #define LIBFFT_PLAN_PLANNER_H
 
@@ -11,17 +12,19 @@
 /* What holds while the inside of a tile is solved. */
 typedef struct {
     int outer_count; /* this many leading axes of every task number the lines; solvers leave them alone */
-    int slab_rank;   /* in a pipeline, this many of those, at their end, number the slabs instead */
+    int slab_rank;   /* within a slab, this many of those, at their end, number the slabs instead */
     int max_radix;
 } tile_level;
 
-/* What holds while the passes of a pipeline are solved. */
+/* What holds while the passes of a pipeline or a cluster are solved. */
 typedef struct {
     int slab_rank; /* this many leading axes of every task number the slabs; solvers leave them alone */
     int64_t slabs;
-    double slab_bytes;     /* of one slab of the source */
-    int items, tile_bytes; /* the shape of the work-groups, which all passes share */
-} pipeline_level;
+    double slab_bytes;  /* of one slab of the source */
+    int items;          /* of the work-groups, which all passes share; 0 lets each pass propose a number */
+    int tile_bytes;     /* the local memory of a pipeline's work-groups */
+    int cluster_groups; /* 0 for a pipeline */
+} slab_level;
 
 /* This keeps a pipeline's tickets and counters within their 32 bits. */
 enum { MAX_SLABS = 1 << 20 };
@@ -32,26 +35,39 @@ typedef struct {
     device_limits device;
     steering steering;
     bool may_destroy_input;
-    int vector_bytes;               /* as in device_family; 0 for no vectors */
-    double pipeline_bytes;          /* as in device_family; 0 for no pipelines */
-    const tile_level *tile;         /* NULL outside a tile */
-    const pipeline_level *pipeline; /* NULL outside a pipeline */
-    int intermediate_count;         /* so far; it gives each its id */
+    int vector_bytes;       /* as in device_family; 0 for no vectors */
+    double pipeline_bytes;  /* as in device_family; 0 for no pipelines */
+    const tile_level *tile; /* NULL outside a tile */
+    const slab_level *slab; /* NULL outside a pipeline or a cluster */
+    int intermediate_count; /* so far; it gives each its id */
 } planner;
 
-/* A pass reads its data from global memory once, and writes it once. */
+static inline bool is_in_cluster(const planner *p)
+{
+    return p->slab && p->slab->cluster_groups;
+}
+
+/* Whether intermediates lie in local memory. None then goes to the task's own arrays, and each is written
+ * once and read once, so that it can be laid out for those accesses. */
+static inline bool is_on_chip(const planner *p)
+{
+    return p->tile || is_in_cluster(p);
+}
+
+/* A pass reads its data once and writes it once: in global memory, or in a cluster. */
 typedef struct {
     pass_spec spec;
-    int64_t lines; /* in all; or of one slab, in a pipeline */
+    int64_t lines; /* in all; or of one slab, if there are slabs */
     kernel_demand demand;
     double bits; /* log2 of the length that it transforms */
 } pass;
 
+/* A launch that several passes share: a pipeline, or a cluster for each slab. */
 typedef struct {
     int64_t slabs;
-    int64_t lag; /* by how many slabs each pass follows the one before */
+    int64_t lag; /* in a pipeline, by how many slabs each pass follows the one before */
     kernel_demand demand;
-} pipeline;
+} joint_launch;
 
 enum { MAX_PARTS = 16 };
 
@@ -64,16 +80,16 @@ typedef struct solution {
     const struct solution *parts[MAX_PARTS];
 
     /* At most one of these is set. */
-    const stage *stage;       /* for a leaf inside a tile */
-    const pass *pass;         /* for a leaf on the device, whose only part is the inside of its tile */
-    const pipeline *pipeline; /* if all the passes below share one launch */
+    const stage *stage;        /* for a leaf inside a tile */
+    const pass *pass;          /* for a leaf on the device, whose only part is the inside of its tile */
+    const joint_launch *joint; /* if all the passes below share one launch */
 } solution;
 
 /* In the order in which they run. */
 typedef LIST(const pass *) pass_list;
 pass_list solution_passes(arena *memory, const solution *tree);
 
-/* The array in global memory that the pass reads or writes. */
+/* The array that the pass reads or writes. */
 static inline const storage *pass_storage(const pass *leaf, view_role side)
 {
     return &main_stage(&leaf->spec, side)->nest.views[side].storage;
@@ -111,7 +127,7 @@ solution *sequence_of(planner *p, const char *solver, int count, const solution 
                 (const solution *[]){__VA_ARGS__})
 
 /* Whether `best` is so cheap that no solution with that many passes could beat it. */
-bool cannot_improve(const planner *p, const task *t, const solution *best, int passes);
+bool cannot_improve(const planner *p, const task *t, const solution *best, double passes);
 
 /* A new, dense array for the elements of one side of `t`. Its axes are nested in the order of `model`'s. */
 view new_intermediate(planner *p, const task *t, view_role side, const view *model);

@@ -50,6 +50,8 @@ static planner planner_for(arena *memory, const scheduling *work)
     p.pipeline_bytes = p.device.dialect->has_inline_ptx ? family->pipeline_bytes : 0;
     if (p.steering.pipeline_bytes)
         p.pipeline_bytes = p.steering.pipeline_bytes;
+    if (!family->uses_clusters || !p.device.dialect->has_clusters)
+        p.device.max_cluster_groups = 0;
     if (family->useful_local_bytes && p.device.local_bytes > family->useful_local_bytes)
         p.device.local_bytes = family->useful_local_bytes;
     if (family->engines_in_unit)

@@ -4,6 +4,7 @@
 
 #include "kernels/convention.h"
 #include "libfft/base/arena.h"
+#include "libfft/plan/demand.h"
 #include "libfft/plan/device.h"
 #include "libfft/problem/problem.h"
 
@@ -41,7 +42,7 @@ typedef struct {
     const char *source;
     int register_limit;   /* for one work-item; 0 leaves that to the compiler */
     size_t groups, items; /* it is launched in one dimension, with groups * items work-items */
-    int64_t lines;        /* or slabs, for a pipeline */
+    int64_t lines;        /* or slabs, for a pipeline or clusters */
     shape_numbers shape;
     bool takes_chunk_start;
     int operand_count;
@@ -49,8 +50,9 @@ typedef struct {
     const void *tables;
     size_t table_bytes;
     size_t local_bytes;
-    bool wide_indices; /* whether they have 64 bits */
-    double bits;       /* log2 of the length that this launch transforms */
+    bool wide_indices;    /* whether they have 64 bits */
+    double bits;          /* log2 of the length that this launch transforms */
+    kernel_demand demand; /* what its estimate rests on; all zero if it only clears counters */
 } launch;
 
 typedef struct {

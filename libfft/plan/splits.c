@@ -111,7 +111,7 @@ const solution *best_split(planner *p, const task *t, splitter *split)
     }
     if (t->factors > 1)
         return best_split_into(p, t, split, t->factors);
-    if (p->pipeline)
+    if (p->slab)
         return best_split_into(p, t, split, 2);
 
     /* Try the fewest passes that work, and also one more, because shorter columns make for wider tiles. */

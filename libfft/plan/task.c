@@ -311,6 +311,15 @@ int64_t view_distance(const view *v, int axis)
     return abs64(by.step);
 }
 
+bool view_moves_along(const view *v, int axis)
+{
+    int index = v->strides[axis].index;
+    for (const view_operator *op = v->top; op && index; op = op->below)
+        if (op->kind == OPERATOR_TWIDDLE && (index == op->index || index == op->index + 1))
+            index = op->moves[index - op->index].index;
+    return index != 0;
+}
+
 void sort_by_distance(const view *v, int *axes, int count)
 {
     uint64_t keys[MAX_AXES];

@@ -130,6 +130,9 @@ bool view_only_scales(const view *v);
 /* How far apart neighbours along an axis lie, in stored elements. Under operators it is only typical. */
 int64_t view_distance(const view *v, int axis);
 
+/* Whether some operator may change the position along that axis. A twiddle only looks at it. */
+bool view_moves_along(const view *v, int axis);
+
 /* Sorts axes by that distance, so that the innermost comes first. Those with a distance of 0 come last. */
 void sort_by_distance(const view *v, int *axes, int count);
 

@@ -3,9 +3,8 @@
  * model ranks them all. */
 #include "libfft/plan/tiling.h"
 
-#include "kernels/local_memory.h"
 #include "libfft/base/integer.h"
-#include "libfft/plan/live_ranges.h"
+#include "libfft/plan/locals.h"
 
 #include <math.h>
 
@@ -46,32 +45,6 @@ static void list_stages(arena *memory, const solution *inside, stage_list *stage
         LIST_APPEND(memory, *stages, inside->stage);
     for (int i = 0; i < inside->part_count; i++)
         list_stages(memory, inside->parts[i], stages);
-}
-
-/* Gives each intermediate a region of local memory, and returns the bytes that one line needs. */
-static int64_t place_locals(planner *p, pass_spec *spec)
-{
-    /* A stage loads all its points before it stores any, so with a barrier between the two it can overwrite
-     * its own source. On a CPU that barrier would send all the points to the stack, so there the loads and
-     * the stores count as one moment. */
-    int store_delay = p->vector_bytes ? 0 : 1;
-    live_ranges locals = {.memory = p->memory};
-    for (int i = 0; i < spec->stage_count; i++) {
-        static const view_role in_order_of_use[] = {SOURCE, CARRY, SINK};
-        for (int use = 0; use < COUNT_OF(in_order_of_use); use++) {
-            const storage *s = &spec->stages[i]->nest.views[in_order_of_use[use]].storage;
-            if (s->place == PLACE_LOCAL)
-                live_ranges_note_use(&locals, s, p->precision,
-                                     2 * i + (in_order_of_use[use] == SINK) * store_delay);
-        }
-    }
-    int64_t bytes = live_ranges_assign(&locals);
-    struct local_placement *placements = ARENA_NEW(p->memory, struct local_placement, locals.ranges.count);
-    for (size_t i = 0; i < locals.ranges.count; i++)
-        placements[i] = (struct local_placement){locals.ranges.items[i].id, locals.ranges.items[i].region};
-    spec->locals = placements;
-    spec->local_count = (int)locals.ranges.count;
-    return locals.region_bytes.count > MAX_REGIONS ? SATURATED : bytes;
 }
 
 /* The butterflies of stage i in the whole tile. Those that share a vector count as one. */
@@ -131,9 +104,8 @@ static void try_items(tiling_search *search, int64_t items)
     /* Counting traffic is the slowest part of the search, so it is done once for each size of tile, and only
      * when some number of work-items fits. */
     for (view_role side = SOURCE; side <= SINK; side++)
-        if (demand->sides[side].bytes == 0)
-            demand->sides[side] =
-                stage_traffic(p->device.family->hardware, spec, main_stage(spec, side), side);
+        if (demand->sides[side].run_bytes == 0)
+            demand_count_traffic(demand, p->device.family->hardware, spec, side);
     double seconds = with_cost_noise(p, pass_seconds(&p->device, demand));
     if (seconds < search->best_seconds) {
         search->best_seconds = seconds;
@@ -143,7 +115,7 @@ static void try_items(tiling_search *search, int64_t items)
 
 /* The pipeline sets the size of the work-groups and their local memory. It is not yet known how many passes
  * it will have, so two are assumed. */
-static void try_in_pipeline(tiling_search *search, const pipeline_level *level)
+static void place_in_pipeline(tiling_search *search, const slab_level *level)
 {
     kernel_demand *demand = &search->trial.demand;
     demand->groups *= level->slabs;
@@ -152,7 +124,6 @@ static void try_in_pipeline(tiling_search *search, const pipeline_level *level)
     demand->slab_bytes = level->slab_bytes;
     demand->uses_ring =
         pass_storage(&search->trial, SOURCE)->is_ring || pass_storage(&search->trial, SINK)->is_ring;
-    try_items(search, level->items);
 }
 
 static void try_lines(tiling_search *search, int lines)
@@ -166,8 +137,14 @@ static void try_lines(tiling_search *search, int lines)
                                            .groups = ceil_div(search->trial.lines, lines),
                                            .stage_count = spec->stage_count,
                                            .local_bytes = search->line_bytes * lines};
-    if (p->pipeline) {
-        try_in_pipeline(search, p->pipeline);
+    if (is_in_cluster(p)) {
+        search->trial.demand.cluster_groups = p->slab->cluster_groups;
+        search->trial.demand.groups = p->slab->cluster_groups * p->slab->slabs;
+    } else if (p->slab) {
+        place_in_pipeline(search, p->slab);
+    }
+    if (p->slab && p->slab->items) {
+        try_items(search, p->slab->items);
         return;
     }
 
@@ -180,15 +157,20 @@ static void try_lines(tiling_search *search, int lines)
     }
 }
 
+/* A little local memory is kept back for the padding against bank conflicts. */
+static bool tile_fits(const tiling_search *search, int64_t lines)
+{
+    size_t bytes = search->planner->device.local_bytes;
+    return search->line_bytes <= (int64_t)(bytes - bytes / 32) / lines;
+}
+
 /* Goes from the largest tile that fits down to a size below which there is nothing to gain. */
 static void try_tiles(tiling_search *search)
 {
     const planner *p = search->planner;
-    /* A little local memory is kept back for the padding against bank conflicts. */
-    int64_t room = (int64_t)(p->device.local_bytes - p->device.local_bytes / 32);
     for (int lines = MAX_TILE_LINES; lines > 0; lines /= 2) {
         int64_t points = lines * search->line_points;
-        if (lines >= 2 * search->trial.lines || search->line_bytes > room / lines)
+        if (lines >= 2 * search->trial.lines || !tile_fits(search, lines))
             continue;
         try_lines(search, lines);
         bool fills_device = search->trial.demand.groups >=
@@ -196,6 +178,25 @@ static void try_tiles(tiling_search *search)
         if (search->best_seconds < INFINITY && fills_device && points <= SMALL_TILE_POINTS)
             return;
     }
+}
+
+/* Each of a cluster's work-groups does one tile. A pass after the first needs its lines whole and apart in
+ * its source, since that is shared out by lines. */
+static void try_share_of_slab(tiling_search *search, int groups)
+{
+    pass_spec *spec = &search->trial.spec;
+    const view *source = &main_stage(spec, SOURCE)->nest.views[SOURCE];
+    int line_rank = spec->outer_count - spec->slab_rank;
+    int64_t *line_strides = ARENA_NEW(search->planner->memory, int64_t, line_rank);
+    spec->line_strides = line_strides;
+    for (int axis = 0; axis < line_rank && !is_global(source); axis++) {
+        if (view_moves_along(source, axis))
+            return;
+        line_strides[axis] = view_distance(source, axis);
+    }
+    int64_t lines = ceil_div(search->trial.lines, groups);
+    if (search->trial.lines >= groups && tile_fits(search, lines))
+        try_lines(search, (int)lines);
 }
 
 static void count_stage_work(tiling_search *search)
@@ -227,17 +228,19 @@ pass *choose_tiling(planner *p, const solution *inside)
     *spec = (pass_spec){.precision = p->precision,
                         .outer_count = p->tile->outer_count,
                         .slab_rank = p->tile->slab_rank,
+                        .tile_lines = 1,
                         .stage_count = (int)stages.count,
                         .stages = stages.items,
                         .local_bytes_limit = p->device.local_bytes,
                         .bank_row_bytes = p->device.family->hardware->bank_row_bytes};
-    search.line_bytes = place_locals(p, spec);
-    search.trial.lines = 1;
-    for (int axis = 0; axis < spec->outer_count - spec->slab_rank; axis++)
-        search.trial.lines *= stages.items[0]->nest.extents[axis];
+    search.line_bytes = place_locals(p, spec, 1);
+    search.trial.lines = slab_lines(spec);
     count_stage_work(&search);
 
-    try_tiles(&search);
+    if (is_in_cluster(p))
+        try_share_of_slab(&search, p->slab->cluster_groups);
+    else
+        try_tiles(&search);
     if (search.best_seconds == INFINITY)
         return NULL;
     pass *chosen = ARENA_NEW(p->memory, pass, 1);

@@ -166,20 +166,24 @@ static fft_status attempt(plan_builder *b)
 }
 
 /* The device would not run the latest attempt, so this lowers the limit that is most likely to be at fault.
- * That is local memory, if the attempt used more than the API promises, or so nearly all of it that the
- * driver may have had no room for its own needs. Otherwise it is the size of the work-groups. False if there
- * is nothing left to give up. */
+ * That is the size of its clusters, if it has any. Or it is local memory, if the attempt used more than the
+ * API promises, or so nearly all of it that the driver may have had no room for its own needs. Otherwise it
+ * is the size of the work-groups. False if there is nothing left to give up. */
 static bool ask_for_less(device_limits *limits, const device_plan *plan)
 {
     int64_t items = 0;
     int64_t local_bytes = 0;
+    int64_t cluster_groups = 0;
     for (int i = 0; i < plan->schedule.launch_count; i++) {
         items = max64(items, (int64_t)plan->schedule.launches[i].items);
         local_bytes = max64(local_bytes, (int64_t)plan->schedule.launches[i].local_bytes);
+        cluster_groups = max64(cluster_groups, plan->schedule.launches[i].demand.cluster_groups);
     }
     int64_t promised = (int64_t)plan->device.promised_local_bytes;
     int64_t spare = promised - local_bytes;
-    if (spare < 0) {
+    if (cluster_groups > 0) {
+        limits->max_cluster_groups = (int)(cluster_groups / 2);
+    } else if (spare < 0) {
         limits->local_bytes = (size_t)promised;
     } else if (spare < promised / 32) {
         /* Most drivers need only a few bytes, and giving up no more than that may keep the plan's shape. */

@@ -10,11 +10,11 @@ unset LIBFFT_DEVICE CUDA_VISIBLE_DEVICES
 if (($# > 0)); then
     runs=("$@")
 elif [[ ${FFT_TEST_THOROUGH:-0} == 0 ]]; then
-    runs=(drivers/test_cuda{,_setup} 'plan/test_solvers every_solver*' api/test_{callbacks,profile}
+    runs=(drivers/test_cuda{,_chains,_setup} plan/test_clusters 'plan/test_solvers every_solver*' api/test_{callbacks,profile}
         'api/test_fusion *narrow*' 'api/test_isolation on_opencl' 'api/test_threads threads_run*' 'stream/test_streaming *by_pairs'
         'stream/test_streaming *pinned*' runtime/test_{host_arrays,program_cache} 'runtime/test_tuning a_faster*')
 else
-    runs=(drivers/test_cuda{,_setup} plan/test_{solvers,shapes} stream/test_{streaming,chunk_twiddle}
+    runs=(drivers/test_cuda{,_chains,_setup} plan/test_clusters plan/test_{solvers,shapes} stream/test_{streaming,chunk_twiddle}
         api/test_{arrays,callbacks,fusion,isolation,powers_of_two,profile,properties,threads}
         api/test_{random,convolution}' opencl*' runtime/test_{host_arrays,program_cache,tuning})
 fi

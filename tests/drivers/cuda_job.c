@@ -87,3 +87,18 @@ void cuda_job_run(cuda_job *j, fft_plan_t *plan, void *stream)
            cu.cuStreamSynchronize(stream) == CUDA_OK);
     cuda_job_judge(j);
 }
+
+void begin_capture(void *stream)
+{
+    assert_cuda(cuStreamBeginCapture(stream, CUDA_CAPTURE_MODE_GLOBAL));
+}
+
+void *end_capture(void *stream, size_t *nodes)
+{
+    void *graph, *instance;
+    assert_cuda(cuStreamEndCapture(stream, &graph));
+    assert_cuda(cuGraphGetNodes(graph, NULL, nodes));
+    assert_cuda(cuGraphInstantiateWithFlags(&instance, graph, 0));
+    assert_cuda(cuGraphDestroy(graph));
+    return instance;
+}

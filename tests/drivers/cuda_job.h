@@ -21,6 +21,10 @@ void need_mock(void);
 void *new_stream(void);
 void *new_memory(size_t bytes);
 
+/* The second returns an instance of the graph, and counts its nodes. */
+void begin_capture(void *stream);
+void *end_capture(void *stream, size_t *nodes);
+
 /* A trial's plan, which unlike plan_of leaves the choice of context to the library. */
 fft_plan_t *plan_here(const trial *t);
 

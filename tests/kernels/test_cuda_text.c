@@ -14,7 +14,7 @@
 #include <string.h>
 
 static const int architectures[] = {90, 80, 120};
-enum { FIRST_WITH_DEPENDENT_LAUNCH = 90 };
+enum { FIRST_WITH_DEPENDENT_LAUNCH = 90, FIRST_WITH_CLUSTERS = 90 };
 
 /* The functions of nvrtc.h that are used here. Each returns 0 for success. */
 static struct {
@@ -127,6 +127,8 @@ static fft_status check_launch(void *context, int index)
     const compilation *c = context;
     const launch *l = &c->schedule->launches[index / nvrtc.architecture_count];
     int architecture = architectures[index % nvrtc.architecture_count];
+    if (l->demand.cluster_groups && architecture < FIRST_WITH_CLUSTERS)
+        return FFT_OK;
     build_options build = {.is_unaligned = c->is_unaligned, .register_limit = l->register_limit};
     char *output;
     const char *fault =
@@ -153,7 +155,8 @@ static device_limits h100(void)
                            .max_items = 1024,
                            .compute_units = 132,
                            .has_fp64 = true,
-                           .dialect = &cuda_dialect};
+                           .dialect = &cuda_dialect,
+                           .max_cluster_groups = 16};
 }
 
 static schedule schedule_of(const trial *t)

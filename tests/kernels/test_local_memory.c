@@ -60,7 +60,7 @@ static outcome pad(exchange x)
         emit_load(g, &array, index_affine(g, (int64_t)ITEMS * p, 1, item), x.type);
 
     int64_t region_pairs[MAX_REGIONS] = {0};
-    pad_local_arrays(g, ITEMS, x.scalar_bytes, ROW_BYTES, x.byte_limit, region_pairs);
+    pad_local_arrays(&g, 1, ITEMS, x.scalar_bytes, ROW_BYTES, x.byte_limit, region_pairs);
     int element_bytes = x.scalar_bytes * (x.type == TYPE_PAIR ? 2 : 1);
     outcome result = {.bytes = region_pairs[0] * 2 * x.scalar_bytes,
                       .unpadded_bytes = array.length * element_bytes};
@@ -117,7 +117,7 @@ static void a_region_is_as_large_as_its_largest_array(void **state)
 
     /* As if an earlier pass of a pipeline had needed more in the second region. */
     int64_t region_pairs[MAX_REGIONS] = {0, 70};
-    pad_local_arrays(g, ITEMS, 4, ROW_BYTES, PLENTY, region_pairs);
+    pad_local_arrays(&g, 1, ITEMS, 4, ROW_BYTES, PLENTY, region_pairs);
     assert_memory_equal(region_pairs, ((int64_t[MAX_REGIONS]){101, 70}), sizeof region_pairs);
     arena_free(&memory);
 }

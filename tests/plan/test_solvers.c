@@ -68,6 +68,9 @@ TEST(every_solver_gives_the_right_result)
         /* Every case of test_convolution goes through this one, and no transform does. */
         if (strcmp(solver_name(solver), "filtering") == 0)
             continue;
+        /* This one needs a device of its own, and has test_clusters. */
+        if (strcmp(solver_name(solver), "cluster") == 0)
+            continue;
         trial t;
         bool is_used = false;
         for (int i = 0; i < COUNT_OF(candidates) && !is_used; i++) {

@@ -33,6 +33,7 @@ static cuda_result read_device(cuda_device *device, int ordinal)
     device->capability = 10 * major + ask(&result, device, CUDA_DEVICE_CAPABILITY_MINOR);
     device->shared_bytes = ask(&result, device, CUDA_DEVICE_MAX_SHARED_MEMORY_OPTIN);
     device->reaches_any_host_memory = ask(&result, device, CUDA_DEVICE_PAGEABLE_MEMORY_ACCESS);
+    device->has_clusters = ask(&result, device, CUDA_DEVICE_CLUSTER_LAUNCH);
     return result;
 }
 
@@ -75,7 +76,8 @@ fft_status cuda_describe_device(device_info *device, device_handle id)
     device->limits = (device_limits){.family = gpu_family_for(traits),
                                      .dialect = &cuda_dialect,
                                      .local_bytes = device->promised_local_bytes,
-                                     .has_fp64 = true};
+                                     .has_fp64 = true,
+                                     .max_cluster_groups = known->has_clusters ? MAX_CLUSTER_GROUPS : 0};
     device->limits.max_items = ask(&result, known, CUDA_DEVICE_MAX_THREADS_PER_BLOCK);
     device->limits.compute_units = ask(&result, known, CUDA_DEVICE_MULTIPROCESSOR_COUNT);
     return cuda_status(result, "describe a device");

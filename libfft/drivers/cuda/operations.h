@@ -12,6 +12,7 @@ typedef struct {
     int capability;   /* 10 * major + minor */
     int shared_bytes; /* the most that a block can ask for */
     bool reaches_any_host_memory;
+    bool has_clusters;
 } cuda_device;
 
 /* devices.c */

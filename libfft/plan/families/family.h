@@ -89,10 +89,15 @@ typedef struct {
     double spilling_bytes[2]; /* the size of a slab of which nothing would stay in the cache */
     double pipeline_slowdown; /* a factor on arithmetic: there is more code, and fences empty the L1 cache */
     double handover_rate;     /* bytes a second from one pass to the next, through the cache */
+
+    /* For clusters. */
+    double remote_byte_cycles; /* for which each byte that is stored to another work-group occupies a unit */
+    double exchange_cycles;    /* for which a work-group waits at the barriers of one exchange */
+    double member_cycles;      /* what each of the cluster's work-groups adds to that */
 } cost_model;
 
 /* Which candidates are worth trying on such hardware. */
-enum { PIPELINE_SHAPE_COUNT = 4 };
+enum { PIPELINE_SHAPE_COUNT = 4, MAX_CLUSTER_GROUPS = 16 };
 typedef struct {
     /* Smaller tiles are tried at least until each compute unit has this many work-groups to do. */
     int filling_groups;
@@ -168,6 +173,9 @@ typedef struct {
     /* How far one pass of a pipeline runs ahead of the next: far enough to occupy every resident work-group,
      * and near enough to stay in the cache. It is 0 unless pipelines were verified on this family. */
     double pipeline_bytes;
+
+    /* Whether plans use clusters where the driver has them. Set it once their costs have been measured. */
+    bool uses_clusters;
 
     /* The size of the vectors in which a CPU's work-item does several butterflies at once; 0 for a GPU. */
     int vector_bytes;

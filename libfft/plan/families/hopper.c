@@ -65,6 +65,9 @@ const cost_model hopper_costs = {
     .spilling_bytes = {54e6, 15e6},
     .pipeline_slowdown = 1.36,
     .handover_rate = 9.4e12,
+    .remote_byte_cycles = 0.03,
+    .exchange_cycles = 1000,
+    .member_cycles = 60,
 
     /* Assumed. In cuda_occupancy.h the larger sizes that local memory can have are 32 or 36 KiB apart. */
     .local_rounding_bytes = 20 << 10,
@@ -94,6 +97,7 @@ const device_family hopper_family = {
 
     /* Assumed, as a sixth of the L2 cache. tests/plan/test_pipelines.c verifies pipelines on the device. */
     .pipeline_bytes = 8 << 20,
+    .uses_clusters = true,
 
     /* Assumed, a little below what examples/gpgpu-bench measures one way at a time. */
     .upload_rate = 39e9,

@@ -44,7 +44,7 @@ static bool source_can_hold_intermediate(const planner *p, const task *t)
 {
     const view *source = &t->nest.views[SOURCE];
     bool is_free = t->overlap == SAME_LINES || (t->overlap == APART && p->may_destroy_input);
-    return !p->tile && is_free && !source->top && !is_narrow(&source->storage);
+    return !is_on_chip(p) && is_free && !source->top && !is_narrow(&source->storage);
 }
 
 /* Chooses where the first part leaves its results for the second. C2R has complex results, so it can use its
@@ -61,8 +61,8 @@ static void connect(planner *p, const task *t, task *first, task *second)
         /* Rows of n / 2 + 1 bins are misaligned, and columns written across them would cover parts of
          * sectors. */
         const view *model = &t->nest.views[t->kind == FFT_C2R ? SOURCE : SINK];
-        bool has_long_odd_rows = t->kind == FFT_C2R && !p->tile && view_distance(model, t->along) == 1 &&
-                                 task_length(t) >= LONG_ROW;
+        bool has_long_odd_rows = t->kind == FFT_C2R && !is_on_chip(p) &&
+                                 view_distance(model, t->along) == 1 && task_length(t) >= LONG_ROW;
         middle =
             has_long_odd_rows ? new_column_intermediate(p, first) : new_intermediate(p, first, SINK, model);
         first->overlap = second->overlap = APART;
@@ -72,8 +72,10 @@ static void connect(planner *p, const task *t, task *first, task *second)
 
 static const solution *solve_in_one_launch(planner *p, const task *t)
 {
-    const solution *tile = solve_tile(p, t);
-    return cannot_improve(p, t, tile, 2) ? tile : cheaper(tile, solve_pipeline(p, t));
+    const solution *best = solve_tile(p, t);
+    if (!cannot_improve(p, t, best, LEAST_CLUSTER_PASSES))
+        best = cheaper(best, solve_cluster(p, t));
+    return cannot_improve(p, t, best, 2) ? best : cheaper(best, solve_pipeline(p, t));
 }
 
 const solution *solve_axes(planner *p, const task *t)

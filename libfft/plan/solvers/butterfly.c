@@ -8,14 +8,14 @@
 
 #include "libfft/base/integer.h"
 
-/* The view whose accesses matter most. That is one in global memory, because in local memory padding can
- * avoid the conflicts between banks. */
+/* The view whose accesses matter most. That is one in global memory, or else stores to other work-groups,
+ * because in a work-group's own memory padding can avoid the conflicts between banks. */
 static const view *leading_view(const stage *s)
 {
     for (view_role role = SOURCE; role <= FILTER; role++)
         if (is_global(&s->nest.views[role]))
             return &s->nest.views[role];
-    return &s->nest.views[SOURCE];
+    return &s->nest.views[s->nest.views[SINK].storage.place == PLACE_CLUSTER ? SINK : SOURCE];
 }
 
 /* Orders the stage's loops so that neighbouring work-items access neighbouring elements. */

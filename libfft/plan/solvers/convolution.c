@@ -15,10 +15,10 @@ static const solution *split_off_outer(planner *p, const task *t, int64_t n1, in
     task split = *t;
     int minor_axis = task_split(&split, n / n1, VIEW_BIT(SOURCE) | VIEW_BIT(SINK));
 
-    /* On the device one intermediate serves before and after the inner convolution. In a tile there are two,
-     * so that each can have the padding that suits its accesses. */
+    /* On the device one intermediate serves before and after the inner convolution. On the chip there are
+     * two, so that each can have the padding that suits its accesses. */
     view before = new_intermediate(p, &split, SINK, &split.nest.views[SOURCE]), after = before;
-    if (p->tile)
+    if (is_on_chip(p))
         after = new_intermediate(p, &split, SINK, &before);
 
     task inner = task_with(&split, SOURCE, &before);

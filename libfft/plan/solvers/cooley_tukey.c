@@ -36,7 +36,7 @@ static const solution *split_off_last(planner *p, const task *t, int64_t n2, int
         if (middle.storage.format.layout == FFT_INTERLEAVED)
             return best;
     }
-    middle = new_intermediate(p, &split, SINK, &split.nest.views[p->tile ? SOURCE : SINK]);
+    middle = new_intermediate(p, &split, SINK, &split.nest.views[is_on_chip(p) ? SOURCE : SINK]);
     return cheaper(best, solve_through(p, &split, minor_axis, &middle, APART, rest_factors));
 }
 

@@ -67,8 +67,14 @@ const solution *solve_filtering(planner *p, const task *t)
     inner.excerpts[SOURCE][t->along] = inner.excerpts[SINK][t->along] = NULL;
     /* The intermediate must hold both the input and the output of the convolution along the other axes. */
     task largest = task_copying(&inner, SOURCE, &t->nest.views[SOURCE], &t->nest.views[SINK]);
-    for (int axis = 0; axis < t->nest.axis_count; axis++)
+    bool is_dense = true;
+    for (int axis = 0; axis < t->nest.axis_count; axis++) {
+        is_dense &= largest.nest.extents[axis] == task_extent(&inner, SINK, axis);
         largest.nest.extents[axis] = max64(largest.nest.extents[axis], task_extent(&inner, SINK, axis));
+    }
+    /* A cluster can share out only an intermediate that has no gaps. */
+    if (!is_dense && is_in_cluster(p) && !p->tile)
+        return NULL;
     view before = new_intermediate(p, &largest, SINK, &t->nest.views[SOURCE]), after = before;
     task forward = transform_of(p, t, SOURCE, &before);
     if (!t->more_axes) {
@@ -79,7 +85,7 @@ const solution *solve_filtering(planner *p, const task *t)
     }
 
     /* In local memory each of the two gets the padding that suits its accesses. */
-    if (p->tile)
+    if (is_on_chip(p))
         after = new_intermediate(p, &largest, SINK, &before);
     task backward = transform_of(p, t, SINK, &after);
     inner.along = next_innermost_axis(t, &before);

@@ -8,6 +8,7 @@
 #include "libfft/plan/solvers.h"
 
 #include "libfft/base/integer.h"
+#include "libfft/plan/slabs.h"
 
 #include <math.h>
 
@@ -16,58 +17,6 @@
  * getting a longer lag. */
 static const double fit_tolerance = 1.02, lag_tolerance = 0.98;
 
-/* Whether neighbours along the axis are neighbours in memory, on either side. */
-static bool is_adjacent(const task *t, int axis)
-{
-    return view_distance(&t->nest.views[SOURCE], axis) == 1 || view_distance(&t->nest.views[SINK], axis) == 1;
-}
-
-/* Brings forward the axes along which the filter stays the same. Slabs that share a filter then follow one
- * another, and find it in the cache. */
-static void group_by_filter(const task *t, int *axes, int count)
-{
-    for (int i = 0, shared_count = 0; i < count; i++) {
-        int axis = axes[i];
-        if (t->nest.views[FILTER].strides[axis].step != 0)
-            continue;
-        for (int at = i; at > shared_count; at--)
-            axes[at] = axes[at - 1];
-        axes[shared_count++] = axis;
-    }
-}
-
-/* Moves the loops that number the slabs to the front, and returns how many there are. A loop over columns
- * that lie side by side is cut into strips, so that a slab uses whole cache lines. Only one loop is cut so,
- * and only into equal strips. Any other such loop stays whole within each slab. */
-static int cut_into_slabs(const planner *p, task *t)
-{
-    int axes[MAX_AXES], count = 0;
-    unsigned slab_axes = 0;
-    int strip_columns = p->device.family->search->slab_column_bytes / (2 * scalar_bytes(p->precision));
-    task_merge_loops(t, 0);
-    for (int axis = 0, original_count = t->nest.axis_count; axis < original_count; axis++) {
-        if (task_transforms(t, axis))
-            continue;
-        if (is_adjacent(t, axis)) {
-            bool has_cut_a_loop = t->nest.axis_count > original_count;
-            if (has_cut_a_loop || t->nest.extents[axis] <= strip_columns ||
-                t->nest.extents[axis] % strip_columns != 0)
-                continue;
-            task_split_loop(t, axis, strip_columns);
-        }
-        axes[count++] = axis;
-        slab_axes |= 1U << axis;
-    }
-    int slab_rank = count;
-    sort_by_distance(&t->nest.views[SOURCE], axes, slab_rank);
-    group_by_filter(t, axes, slab_rank);
-    for (int axis = 0; axis < t->nest.axis_count; axis++)
-        if (!(slab_axes >> axis & 1))
-            axes[count++] = axis;
-    task_keep_axes(t, axes, count);
-    return slab_rank;
-}
-
 static bool slab_fits(const planner *p, double bytes)
 {
     return bytes <= fit_tolerance * p->pipeline_bytes;
@@ -75,21 +24,21 @@ static bool slab_fits(const planner *p, double bytes)
 
 /* Solves one slab with work-groups of the level's shape. They may take an eighth more than the tile's bytes
  * of local memory, for padding. */
-static solution *solve_slab(planner *p, const task *t, const pipeline_level *level)
+static solution *solve_slab(planner *p, const task *t, const slab_level *level)
 {
     const device_limits device = p->device;
     p->device.local_bytes =
         (size_t)min64((int64_t)device.local_bytes, level->tile_bytes + level->tile_bytes / 8);
-    p->pipeline = level;
+    p->slab = level;
     solution *whole = SEQUENCE(p, "pipeline", solve(p, t));
-    p->pipeline = NULL;
+    p->slab = NULL;
     p->device = device;
     return whole;
 }
 
-static const pipeline *pipeline_of(const planner *p, const pipeline_level *level, pass_list passes)
+static const joint_launch *pipeline_of(const planner *p, const slab_level *level, pass_list passes)
 {
-    pipeline *made = ARENA_NEW(p->memory, pipeline, 1);
+    joint_launch *made = ARENA_NEW(p->memory, joint_launch, 1);
     const kernel_demand *first = &passes.items[0]->demand;
     double slab_bytes = first->sides[SINK].bytes * (double)first->groups / (double)level->slabs;
     made->slabs = level->slabs;
@@ -102,7 +51,7 @@ static const pipeline *pipeline_of(const planner *p, const pipeline_level *level
     return made;
 }
 
-static const solution *solve_in_shape(planner *p, const task *t, const pipeline_level *level)
+static const solution *solve_in_shape(planner *p, const task *t, const slab_level *level)
 {
     solution *whole = solve_slab(p, t, level);
     if (!whole)
@@ -110,11 +59,11 @@ static const solution *solve_in_shape(planner *p, const task *t, const pipeline_
     pass_list passes = solution_passes(p->memory, whole);
     if (passes.count < 2 || passes.count > MAX_PASSES)
         return NULL;
-    const pipeline *made = pipeline_of(p, level, passes);
+    const joint_launch *made = pipeline_of(p, level, passes);
     /* With a ring, the cache must hold the slab that is being read as well as the one being written. */
     if (!slab_fits(p, made->demand.slab_bytes * (made->demand.uses_ring ? 2 : 1)))
         return NULL;
-    whole->pipeline = made;
+    whole->joint = made;
     /* The second term is the small launch that clears the pipeline's counters. */
     whole->cost =
         with_cost_noise(p, pass_seconds(&p->device, &made->demand) + least_pass_seconds(&p->device, 0));
@@ -123,13 +72,10 @@ static const solution *solve_in_shape(planner *p, const task *t, const pipeline_
 
 const solution *solve_pipeline(planner *p, const task *t)
 {
-    if (p->tile || p->pipeline || !p->pipeline_bytes || t->overlap == TANGLED || t->factors == 1)
+    if (p->tile || p->slab || !p->pipeline_bytes || t->overlap == TANGLED || t->factors == 1)
         return NULL;
     task slabbed = *t;
-    pipeline_level level = {.slab_rank = cut_into_slabs(p, &slabbed), .slabs = 1};
-    for (int axis = 0; axis < level.slab_rank; axis++)
-        level.slabs *= slabbed.nest.extents[axis];
-    level.slab_bytes = task_bytes(t, SOURCE, p->precision) / (double)level.slabs;
+    slab_level level = cut_into_slabs(p, &slabbed, p->device.family->search->slab_column_bytes);
     if (level.slabs < 2 || level.slabs > MAX_SLABS || !slab_fits(p, level.slab_bytes))
         return NULL;
 

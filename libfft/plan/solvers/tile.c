@@ -72,7 +72,7 @@ const solution *solve_tile(planner *p, const task *t)
         return NULL;
 
     task lined_up = *t;
-    tile_level level = {.slab_rank = p->pipeline ? p->pipeline->slab_rank : 0};
+    tile_level level = {.slab_rank = p->slab ? p->slab->slab_rank : 0};
     task_merge_loops(&lined_up, level.slab_rank);
     level.outer_count = task_loops_first(&lined_up, level.slab_rank);
     ranking tried = begin_ranking(p);

@@ -48,7 +48,8 @@ static bool make_key(cache_key *key, const problem *p, const device_limits *limi
                                limits->compute_units,
                                limits->has_fp64,
                                options->is_specialised,
-                               limits->spill_free_registers};
+                               limits->spill_free_registers,
+                               limits->max_cluster_groups};
     const key_part parts[] = {
         {build_id, build_id_bytes}, {name.chars, name.length}, {numbers, sizeof numbers}};
     *key = cache_key_for(parts, COUNT_OF(parts));

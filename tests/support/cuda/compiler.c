@@ -54,8 +54,11 @@ static void translate(FILE *file, const char *source)
             at = strstr(at, translations[row].end) + strlen(translations[row].end);
         }
     }
+    const char *cluster = strstr(source, "__cluster_dims__(");
     if (strstr(source, KERNEL_NAME "("))
-        fputs("\nkernel_interface mock_kernel = mock_interface<" KERNEL_NAME ">(" KERNEL_NAME ");\n", file);
+        fprintf(file,
+                "\nkernel_interface mock_kernel = mock_interface<" KERNEL_NAME ">(" KERNEL_NAME ", %ld);\n",
+                cluster ? strtol(strchr(cluster, '(') + 1, NULL, 10) : 1);
 }
 
 /* Reads a file, with a zero after it, and removes it. */

@@ -140,6 +140,7 @@ cuda_result cuDeviceGetAttribute(int *value, int attribute, int device)
     case CUDA_DEVICE_MULTIPROCESSOR_COUNT: *value = 108; break;
     case CUDA_DEVICE_CAPABILITY_MAJOR: *value = 8; break;
     case CUDA_DEVICE_MAX_SHARED_MEMORY_OPTIN: *value = MAX_SHARED_BYTES; break;
+    case CUDA_DEVICE_CLUSTER_LAUNCH: *value = 1; break;
     case CUDA_DEVICE_CAPABILITY_MINOR:
     case CUDA_DEVICE_INTEGRATED:
     case CUDA_DEVICE_PAGEABLE_MEMORY_ACCESS: *value = 0; break;

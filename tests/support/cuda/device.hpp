@@ -9,12 +9,16 @@ extern "C" kernel_interface mock_kernel;
 #define __noinline__
 #define __constant__
 #define __launch_bounds__(...)
-#define __shared__ static // only one block runs at a time
+#define __cluster_dims__(...)
+#define __shared__ static // only one block runs at a time, except in clusters, which have no such variables
 
 #define threadIdx mock_kernel.thread
 #define blockIdx mock_kernel.block
 #define blockDim mock_kernel.block_size
 #define __syncthreads() mock_kernel.barrier()
+#define __cluster_barrier_arrive() mock_kernel.arrive()
+#define __cluster_barrier_wait() mock_kernel.wait()
+#define __cluster_map_shared_rank(pointer, rank) mock_kernel.remote(pointer, rank)
 #define __threadfence() (void)0
 
 template <class Scalar> struct alignas(2 * sizeof(Scalar)) mock_pair {
@@ -72,10 +76,11 @@ template <class... Parameters> struct mock_call {
     }
 };
 
-template <auto kernel, class... Parameters> constexpr kernel_interface mock_interface(void (*)(Parameters...))
+template <auto kernel, class... Parameters>
+constexpr kernel_interface mock_interface(void (*)(Parameters...), unsigned cluster_blocks)
 {
     return {[](const unsigned long long *next) {
                 mock_call<Parameters...>{kernel, *(Parameters *)next++...};
             },
-            sizeof...(Parameters)};
+            sizeof...(Parameters), cluster_blocks};
 }

@@ -9,16 +9,18 @@ typedef struct {
 } image_header;
 #define IMAGE_MAGIC "mockbin"
 
-/* The shared object's variable `mock_kernel`. The compiler sets the first two fields, and the driver the
+/* The shared object's variable `mock_kernel`. The compiler sets the first three fields, and the driver the
  * rest. Every parameter has eight bytes. */
 typedef struct {
     void (*run_thread)(const unsigned long long *arguments);
     int parameter_count;
+    unsigned cluster_blocks; /* 1 for a kernel without clusters */
     struct {
         unsigned x;
     } thread, block, block_size;
     void *shared;
-    void (*barrier)(void);
+    void (*barrier)(void), (*arrive)(void), (*wait)(void);
+    void *(*remote)(void *shared, unsigned rank);
 } kernel_interface;
 
 #endif

@@ -1,24 +1,27 @@
-/* Loads compiled images, and runs their kernels. Blocks run one after the other. A block's threads are
- * fibers, each of which runs until its next barrier. */
+/* Loads compiled images, and launches their kernels. */
 #include "tests/support/cuda/mock.h"
 
-#include "tests/support/cuda/image.h"
+#include "tests/support/cuda/blocks.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <ucontext.h>
 #include <unistd.h>
 
-enum { DEFAULT_SHARED_BYTES = 48 << 10, STACK_BYTES = 512 << 10, MAX_PARAMETERS = 128, MAX_CONTEXTS = 64 };
+enum {
+    DEFAULT_SHARED_BYTES = 48 << 10,
+    PORTABLE_CLUSTER_BLOCKS = 8,
+    MAX_PARAMETERS = 128,
+    MAX_CONTEXTS = 64
+};
 
 /* A library's kernel, in one context. */
 typedef struct {
     struct library *library;
     context *context;
-    int shared_bytes; /* that a launch may ask for */
+    int shared_bytes;        /* that a launch may ask for */
+    unsigned cluster_blocks; /* likewise */
 } function;
 
 /* It is its own kernel's handle too. */
@@ -72,7 +75,7 @@ cuda_result cuKernelGetFunction(void **found, void *kernel)
     library *l = object_of(kernel, MOCK_LIBRARY);
     for (function *f = l->functions; f < l->functions + MAX_CONTEXTS; f++) {
         if (!f->context)
-            *f = (function){l, current_context(), DEFAULT_SHARED_BYTES};
+            *f = (function){l, current_context(), DEFAULT_SHARED_BYTES, PORTABLE_CLUSTER_BLOCKS};
         if (f->context == current_context()) {
             *found = f;
             return CUDA_OK;
@@ -92,6 +95,10 @@ cuda_result cuFuncGetAttribute(int *value, int attribute, void *handle)
 cuda_result cuFuncSetAttribute(void *handle, int attribute, int value)
 {
     ENTER(NEEDS_CONTEXT);
+    if (attribute == CUDA_FUNCTION_LARGE_CLUSTERS) {
+        ((function *)handle)->cluster_blocks = value ? MAX_CLUSTER_BLOCKS : PORTABLE_CLUSTER_BLOCKS;
+        return CUDA_OK;
+    }
     REQUIRE(attribute == CUDA_FUNCTION_MAX_DYNAMIC_SHARED_BYTES && value <= MAX_SHARED_BYTES,
             CUDA_INVALID_VALUE);
     ((function *)handle)->shared_bytes = value;
@@ -104,104 +111,12 @@ typedef struct {
     unsigned long long arguments[MAX_PARAMETERS];
 } grid;
 
-/* The buffer of __builtin_setjmp. Unlike swapcontext, that switches with no system call. */
-typedef void *resume_point[5];
-
-/* Fibers are made at first need, and then serve every later block. */
-static struct fiber {
-    resume_point resume;
-    bool exists, has_returned;
-} fibers[MAX_THREADS], *running;
-static resume_point scheduler;
-static const grid *running_grid;
-
-/* The sanitizers cannot follow a change of stack. */
-#define SWITCHES_STACKS __attribute__((noinline, no_sanitize("address", "thread")))
-
-SWITCHES_STACKS static void jump(resume_point to)
-{
-    __builtin_longjmp(to, 1);
-}
-
-SWITCHES_STACKS static void yield(void)
-{
-    if (!__builtin_setjmp(running->resume))
-        jump(scheduler);
-}
-
-SWITCHES_STACKS static void serve_blocks(void)
-{
-    for (;;) {
-        running_grid->library->kernel->run_thread(running_grid->arguments);
-        running->has_returned = true;
-        yield();
-    }
-}
-
-/* Memory with an inaccessible page at each end. */
-static char *guarded_memory(size_t bytes)
-{
-    size_t page = (size_t)getpagesize();
-    char *mapping =
-        mmap(NULL, bytes + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (mapping == MAP_FAILED || mprotect(mapping + page, bytes, PROT_READ | PROT_WRITE) != 0)
-        misuse("out of host memory");
-    return mapping + page;
-}
-
-SWITCHES_STACKS static void start_fiber(void)
-{
-    static ucontext_t start;
-    running->exists = true;
-    getcontext(&start);
-    start.uc_stack = (stack_t){.ss_sp = guarded_memory(STACK_BYTES), .ss_size = STACK_BYTES};
-    makecontext(&start, serve_blocks, 0);
-    setcontext(&start);
-}
-
-SWITCHES_STACKS static void resume(struct fiber *f)
-{
-    running = f;
-    if (__builtin_setjmp(scheduler))
-        return;
-    if (running->exists)
-        jump(running->resume);
-    start_fiber();
-}
-
-/* Odd blocks take their threads backwards, so that a missing barrier shows whichever thread it should stop.
- */
-static void run_block(kernel_interface *kernel)
-{
-    unsigned threads = kernel->block_size.x, returned = 0;
-    while (returned == 0) {
-        for (unsigned i = 0; i < threads; i++) {
-            kernel->thread.x = kernel->block.x % 2 ? threads - 1 - i : i;
-            struct fiber *f = &fibers[kernel->thread.x];
-            f->has_returned = false;
-            resume(f);
-            returned += f->has_returned;
-        }
-    }
-    if (returned != threads)
-        misuse("only some of a block's threads have reached a barrier");
-}
-
 static bool run_grid(void *data)
 {
-    enum { ROOM = 256 << 10 };
-    static char *shared_end;
-    if (!shared_end)
-        shared_end = guarded_memory(ROOM) + ROOM;
-    const grid *g = running_grid = data;
+    const grid *g = data;
     kernel_interface *kernel = ((library *)object_of(g->library, MOCK_LIBRARY))->kernel;
-    kernel->shared = shared_end - ((g->shared_bytes + 15) & ~15U);
-    kernel->barrier = yield;
     kernel->block_size.x = g->threads;
-    for (kernel->block.x = 0; kernel->block.x < g->blocks; kernel->block.x++) {
-        memset(kernel->shared, 0xff, g->shared_bytes);
-        run_block(kernel);
-    }
+    run_blocks(kernel, g->blocks, g->shared_bytes, g->arguments);
     return true;
 }
 
@@ -217,6 +132,8 @@ cuda_result cuLaunchKernelEx(const cuda_launch_config *config, void *handle, voi
     REQUIRE(g.blocks >= 1 && g.blocks <= INT32_MAX && g.threads >= 1 && g.threads <= MAX_THREADS &&
                 g.shared_bytes <= (unsigned)f->shared_bytes,
             CUDA_INVALID_VALUE);
+    unsigned cluster_blocks = g.library->kernel->cluster_blocks;
+    REQUIRE(g.blocks % cluster_blocks == 0 && cluster_blocks <= f->cluster_blocks, CUDA_INVALID_VALUE);
     if (extra || config->attribute_count ||
         config->blocks[1] * config->blocks[2] * config->threads[1] * config->threads[2] != 1)
         misuse("the mock's launches have one dimension, and no attributes");

@@ -6,6 +6,7 @@ check_LTLIBRARIES += $(mock_cuda)
 
 tests_support_cuda_libcuda_la_SOURCES = \
     tests/support/cuda/api.h tests/support/cuda/image.h tests/support/cuda/mock.h \
+    tests/support/cuda/blocks.c tests/support/cuda/blocks.h \
     tests/support/cuda/contexts.c \
     tests/support/cuda/graphs.c \
     tests/support/cuda/kernels.c \

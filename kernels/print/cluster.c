@@ -1,0 +1,21 @@
+/* Prints the passes of a cluster, one after the other. kernels/cluster.c explains what they do. */
+#include "kernels/print/printer.h"
+
+/* Passes of the same shape compute the same addresses and twiddles. The compiler would keep those of the
+ * first in registers for the second, and spill. So it is not told that their work-items have the same
+ * numbers. */
+void print_cluster(printer *p, const kernel_spec *kernel, const pass_graph *passes)
+{
+    const char *index = type_name(p, TYPE_INDEX, false), *group = p->language->group;
+    text_append(&p->out, "    const %s slab = %s / %d, group = %s %% %d;\n    int unforeseen_item = item;\n",
+                index, group, kernel->cluster_groups, group, kernel->cluster_groups);
+    p->indent = 8;
+    for (int i = 0; i < kernel->pass_count; i++) {
+        text_append(&p->out, "    {\n");
+        if (i > 0)
+            text_append(&p->out, "        %s;\n        const %s item = unforeseen_item;\n",
+                        p->language->clusters->forget_item, index);
+        print_statements(p, passes[i].graph);
+        text_append(&p->out, "    }\n");
+    }
+}
