@@ -15,6 +15,12 @@ typedef struct kernel_dialect {
     /* Work-groups can form a cluster, and store into each other's local memory. */
     bool has_clusters;
 
+    /* A kernel may start while the one before is still ending, if the device can do that. */
+    bool starts_early;
+
+    /* One instruction can ask the cache for a long stretch of memory, if the device has it. */
+    bool has_bulk_prefetch;
+
     /* The compiler takes inline PTX, NVIDIA's assembly language. A pipeline needs it for a fence that covers
      * the whole device, and uses it to keep its input and output from crowding the cache. */
     bool has_inline_ptx;

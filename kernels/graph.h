@@ -90,6 +90,10 @@ typedef struct node {
 /* Memory of the whole device, of one work-group, and of one work-item. */
 typedef enum { SPACE_GLOBAL, SPACE_LOCAL, SPACE_PRIVATE } address_space;
 
+/* What an access tells the cache: nothing, that the elements are not worth keeping, or that their neighbours
+ * will be loaded too. */
+typedef enum { MANNER_PLAIN, MANNER_TRANSIENT, MANNER_WIDENED } access_manner;
+
 /* An array that statements load from and store to. A global one is an argument of the kernel, and a local one
  * holds an intermediate result. Only the measurements' styles have a private one, of pairs, and never more
  * than one. */
@@ -100,7 +104,7 @@ typedef struct {
     int pass, role;       /* the pass that it belongs to, and which of that pass's arrays it is */
     const char *callback; /* the user's function through which it is accessed, or NULL */
     fft_type type;        /* of its scalars */
-    bool is_transient;    /* its elements are not worth keeping in the cache */
+    access_manner manner;
 
     /* For a local array: the region of local memory that it lies in; see pass_spec. */
     int region;

@@ -36,6 +36,7 @@ libfft_libcore_la_SOURCES += \
     kernels/print/language.h \
     kernels/print/macros.c \
     kernels/print/opencl.c \
+    kernels/print/order.c \
     kernels/print/pipeline.c \
     kernels/print/pocl.c \
     kernels/print/pocl.h \

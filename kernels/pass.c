@@ -64,6 +64,15 @@ static void number_lines(pass_graph *pass, const kernel_spec *kernel)
         pass->last_tile_may_be_short = lines < groups * spec->tile_lines;
 }
 
+static access_manner manner_of(const kernel_spec *kernel, int number, view_role side)
+{
+    if (number != (side == SOURCE ? 0 : kernel->pass_count - 1))
+        return MANNER_PLAIN;
+    if (has_transient_ends(kernel))
+        return MANNER_TRANSIENT;
+    return side == SOURCE && kernel->hints.widened_load_bytes ? MANNER_WIDENED : MANNER_PLAIN;
+}
+
 static void declare_globals(pass_graph *pass, const kernel_spec *kernel, int number)
 {
     const pass_spec *spec = pass->spec;
@@ -72,7 +81,6 @@ static void declare_globals(pass_graph *pass, const kernel_spec *kernel, int num
         if (s->place == PLACE_CLUSTER)
             continue;
         int first = side == SOURCE ? ARRAY_IN : ARRAY_OUT;
-        bool is_outer = number == (side == SOURCE ? 0 : kernel->pass_count - 1);
         for (int i = first; i <= first + (s->format.layout == FFT_SPLIT); i++) {
             pass->has_global[i] = true;
             pass->globals[i] =
@@ -80,7 +88,7 @@ static void declare_globals(pass_graph *pass, const kernel_spec *kernel, int num
                                .role = i,
                                .callback = s->callback,
                                .type = s->format.type,
-                               .is_transient = is_outer && has_transient_ends(kernel) && !is_narrow(s)};
+                               .manner = is_narrow(s) ? MANNER_PLAIN : manner_of(kernel, number, side)};
         }
     }
 }

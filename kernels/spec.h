@@ -84,6 +84,18 @@ typedef struct {
     int bank_row_bytes;       /* one 32-bit word from each bank of local memory */
 } pass_spec;
 
+/* How a kernel makes the most of the cache. None of this changes a result; libfft/plan/cache_hints.c explains
+ * it. */
+typedef struct {
+    bool is_reversed;       /* the first work-groups take the last tiles or slabs */
+    int widened_load_bytes; /* a load that misses the cache fetches this many; 0 leaves that to the device */
+
+    /* Unless 0, each work-group of the first pass asks for the part of the input that lies this far beyond
+     * its own. The slabs then follow each other in the input, `slab_pitch_bytes` apart. */
+    int read_ahead_bytes;
+    int64_t slab_pitch_bytes;
+} cache_hints;
+
 /* A kernel has one pass, or several with equally many work-items. Those form a pipeline (print/pipeline.c) or
  * run in a cluster (cluster.c). */
 typedef struct {
@@ -96,6 +108,7 @@ typedef struct {
     int64_t ring_slabs; /* how many slabs the ring has room for, or 0 if there is no ring */
     int cluster_groups; /* how many work-groups form a cluster, or 0 if they form none */
 
+    cache_hints hints;
     const kernel_dialect *dialect;
     const struct generator_style *style;
     const char *user_source; /* of the callbacks, if a pass has one */

@@ -6,9 +6,12 @@
  * numbers. */
 void print_cluster(printer *p, const kernel_spec *kernel, const pass_graph *passes)
 {
-    const char *index = type_name(p, TYPE_INDEX, false), *group = p->language->group;
-    text_append(&p->out, "    const %s slab = %s / %d, group = %s %% %d;\n    int unforeseen_item = item;\n",
-                index, group, kernel->cluster_groups, group, kernel->cluster_groups);
+    const char *index = type_name(p, TYPE_INDEX, false);
+    text_append(&p->out, "    const %s slab = (", index);
+    print_group_number(p, kernel);
+    text_append(&p->out, ") / %d, group = %s %% %d;\n    int unforeseen_item = item;\n",
+                kernel->cluster_groups, p->language->group, kernel->cluster_groups);
+    print_read_ahead(p, kernel);
     p->indent = 8;
     for (int i = 0; i < kernel->pass_count; i++) {
         text_append(&p->out, "    {\n");

@@ -110,6 +110,7 @@ static const kernel_language cuda_cpp = {
 
     .item = "threadIdx.x",
     .group = "blockIdx.x",
+    .group_count = "gridDim.x",
     .global_item = "(blockIdx.x * blockDim.x + threadIdx.x)",
 
     /* CUDA's barrier orders a block's accesses to both kinds of memory. */
@@ -131,6 +132,8 @@ static const kernel_language cuda_cpp = {
 
 const kernel_dialect cuda_dialect = {.language = &cuda_cpp,
                                      .has_clusters = true,
+                                     .starts_early = true,
+                                     .has_bulk_prefetch = true,
                                      .has_inline_ptx = true,
                                      .takes_register_limit = true,
                                      .tolerates_idle_loads = true,

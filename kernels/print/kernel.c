@@ -113,8 +113,9 @@ const char *print_kernel(const kernel_spec *kernel, const pass_graph *passes,
     } else if (kernel->cluster_groups) {
         print_cluster(&p, kernel, passes);
     } else {
-        text_append(&p.out, "    const %s group = %s;\n", type_name(&p, TYPE_INDEX, false),
-                    p.language->group);
+        text_append(&p.out, "    const %s group = ", type_name(&p, TYPE_INDEX, false));
+        print_group_number(&p, kernel);
+        text_append(&p.out, ";\n");
         print_statements(&p, passes->graph);
         if (region_pairs[0] && p.dialect->may_be_pocl)
             pocl_print_closing_barrier(&p);

@@ -53,8 +53,8 @@ typedef struct kernel_language {
     const char *device_function;                /* of a function that a kernel calls */
 
     /* Expressions for the number of the work-item in its group, of the group, and of the work-item in the
-     * whole launch. */
-    const char *item, *group, *global_item;
+     * whole launch; and for how many groups there are. */
+    const char *item, *group, *global_item, *group_count;
 
     /* Synchronisation. */
     const char *barriers[FENCE_COUNT];

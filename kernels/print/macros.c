@@ -3,9 +3,51 @@
  *
  * LOAD_PAIR and STORE_PAIR move one complex number. The macros that end in S move a vector. Those that begin
  * with STREAM_ are for data that a pipeline touches only once, and that should not push its intermediates out
- * of the cache. */
+ * of the cache. Those that begin with WIDE_ have the cache fetch the bytes around an element too. */
 #include "kernels/print/pocl.h"
 #include "kernels/print/printer.h"
+
+#include <stdio.h>
+
+const char *manner_prefix(access_manner manner)
+{
+    return (const char *[]){
+        [MANNER_PLAIN] = "", [MANNER_TRANSIENT] = "STREAM_", [MANNER_WIDENED] = "WIDE_"}[manner];
+}
+
+/* Defines the function `stem`_load, or `stem`_load_pair, as PTX's ld.global with that qualifier. */
+static void print_load_function(printer *p, value_type type, const char *stem, const char *keywords,
+                                const char *qualifier)
+{
+    const char *name = type_name(p, type, false), *ptx_type = p->is_double ? "f64" : "f32";
+    char constraint = p->is_double ? 'd' : 'f';
+    text_append(&p->out, "%sinline %s %s_load%s(%sconst %s *from)\n{\n    %s x;\n    %s(\"ld.global.%s",
+                p->language->device_function, name, stem, type == TYPE_PAIR ? "_pair" : "",
+                p->language->global_pointer, name, name, keywords, qualifier);
+    if (type == TYPE_PAIR)
+        text_append(&p->out, ".v2.%s {%%0, %%1}, [%%2];\" : \"=%c\"(x.x), \"=%c\"(x.y)", ptx_type, constraint,
+                    constraint);
+    else
+        text_append(&p->out, ".%s %%0, [%%1];\" : \"=%c\"(x)", ptx_type, constraint);
+    text_append(&p->out, " : \"l\"(from));\n    return x;\n}\n");
+}
+
+/* The loads are volatile, so that they stay before a barrier. */
+static void print_widened_loads(printer *p, int bytes)
+{
+    char qualifier[32];
+    snprintf(qualifier, sizeof qualifier, "L2::%dB", bytes);
+    print_load_function(p, TYPE_REAL, "wide", "asm volatile", qualifier);
+    print_load_function(p, TYPE_PAIR, "wide", "asm volatile", qualifier);
+    text_append(&p->out,
+                "#define WIDE_LOAD_REAL(array, i) wide_load(array + (i))\n"
+                "#ifdef " UNALIGNED_MACRO "\n"
+                "#define WIDE_LOAD_PAIR LOAD_PAIR\n"
+                "#else\n"
+                "#define WIDE_LOAD_PAIR(array, i) wide_load_pair((%sconst %s *)array + (i))\n"
+                "#endif\n",
+                p->language->global_pointer, type_name(p, TYPE_PAIR, false));
+}
 
 /* Defines a load and a store of `type` with PTX's cache operator .cs, which marks the cache line as the first
  * to be evicted. */
@@ -15,20 +57,7 @@ static void print_transient_functions(printer *p, value_type type)
     const char *name = type_name(p, type, false), *suffix = type == TYPE_PAIR ? "_pair" : "";
     const char *ptx_type = p->is_double ? "f64" : "f32";
     char constraint = p->is_double ? 'd' : 'f';
-
-    text_append(&p->out, "%sinline %s stream_load%s(%sconst %s *from)\n{\n    %s x;\n    %s",
-                language->device_function, name, suffix, language->global_pointer, name, name,
-                language->ptx_load);
-    if (type == TYPE_PAIR)
-        text_append(
-            &p->out,
-            "(\"ld.global.cs.v2.%s {%%0, %%1}, [%%2];\" : \"=%c\"(x.x), \"=%c\"(x.y) : \"l\"(from));\n",
-            ptx_type, constraint, constraint);
-    else
-        text_append(&p->out, "(\"ld.global.cs.%s %%0, [%%1];\" : \"=%c\"(x) : \"l\"(from));\n", ptx_type,
-                    constraint);
-    text_append(&p->out, "    return x;\n}\n");
-
+    print_load_function(p, type, "stream", language->ptx_load, "cs");
     text_append(&p->out, "%sinline void stream_store%s(%s%s *to, %s x)\n{\n    asm volatile",
                 language->device_function, suffix, language->global_pointer, name, name);
     if (type == TYPE_PAIR)
@@ -75,6 +104,8 @@ void print_access_macros(printer *p, const kernel_spec *kernel)
     print_aligned_macros(p, has_transients);
     text_append(&p->out, "#endif\n");
 
+    if (kernel->hints.widened_load_bytes)
+        print_widened_loads(p, kernel->hints.widened_load_bytes);
     if (p->lanes > 1)
         p->language->vectors->print_macros(p);
     if (p->dialect->may_be_pocl)

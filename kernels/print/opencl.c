@@ -92,6 +92,7 @@ static const kernel_language opencl_c = {
 
     .item = "get_local_id(0)",
     .group = "get_group_id(0)",
+    .group_count = "get_num_groups(0)",
     .global_item = "get_global_id(0)",
 
     .barriers = {[FENCE_LOCAL] = "barrier(CLK_LOCAL_MEM_FENCE)",

@@ -57,11 +57,14 @@ void print_statements(printer *p, const graph *g);
 void print_pointer(printer *p, const statement *access);
 void print_index(printer *p, const statement *access);
 
-/* Larger parts of a kernel (kernel.c, macros.c, conversions.c, pipeline.c and cluster.c). */
+/* Larger parts of a kernel (kernel.c, macros.c, conversions.c, order.c, pipeline.c and cluster.c). */
 void print_preamble(printer *p, const char *user_source); /* which may be NULL */
+const char *manner_prefix(access_manner manner);          /* of the macros' names */
 void print_access_macros(printer *p, const kernel_spec *kernel);
 const char *stored_type_name(const printer *p, fft_type type);
 void print_conversions(printer *p, const kernel_spec *kernel);
+void print_group_number(printer *p, const kernel_spec *kernel); /* an expression, in the kernel's order */
+void print_read_ahead(printer *p, const kernel_spec *kernel);
 void print_pipeline(printer *p, const kernel_spec *kernel, const pass_graph *passes);
 void print_cluster(printer *p, const kernel_spec *kernel, const pass_graph *passes);
 

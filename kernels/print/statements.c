@@ -79,7 +79,7 @@ static void print_callback_access(printer *p, const statement *s)
 static void print_macro_access(printer *p, const statement *s)
 {
     bool is_store = s->kind == STATEMENT_STORE;
-    const char *manner = s->array->is_transient ? "STREAM_" : "";
+    const char *manner = manner_prefix(s->array->manner);
     text_append(&p->out, "%s%s_%s%s(", converts(s->array) ? "NARROW_" : manner, is_store ? "STORE" : "LOAD",
                 s->type == TYPE_PAIR ? "PAIR" : "REAL", s->is_vector ? "S" : "");
     print_pointer(p, s);
@@ -109,7 +109,7 @@ static void print_access(printer *p, const statement *s)
         print_callback_access(p, s);
     else if (s->is_held && p->dialect->may_be_pocl && !touches(s, SPACE_PRIVATE) && !converts(s->array))
         pocl_print_held_load(p, s);
-    else if (converts(s->array) || s->is_vector || s->array->is_transient ||
+    else if (converts(s->array) || s->is_vector || s->array->manner != MANNER_PLAIN ||
              (touches(s, SPACE_GLOBAL) && s->type == TYPE_PAIR))
         print_macro_access(p, s);
     else

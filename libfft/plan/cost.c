@@ -23,9 +23,16 @@ static double memory_seconds(const device_family *family, double bytes, double d
     return bytes * (missed / family->speeds->memory_rate + (1 - missed) / family->speeds->cache_rate);
 }
 
+static double launch_seconds(const device_limits *device)
+{
+    const device_speeds *speeds = device->family->speeds;
+    bool is_early = device->dialect->starts_early && speeds->early_launch_seconds > 0;
+    return is_early ? speeds->early_launch_seconds : speeds->launch_seconds;
+}
+
 double least_pass_seconds(const device_limits *device, double bytes)
 {
-    return device->family->speeds->launch_seconds + memory_seconds(device->family, bytes, bytes);
+    return launch_seconds(device) + memory_seconds(device->family, bytes, bytes);
 }
 
 /* The generator has not yet chosen its padding against bank conflicts, so a sixteenth stands for that. */
@@ -41,7 +48,7 @@ static int64_t group_waves(const hardware_facts *h, const kernel_demand *demand)
 
 static int64_t registers_wanted(const hardware_facts *h, const kernel_demand *demand)
 {
-    return min64(demand->registers, h->max_item_registers);
+    return demand->register_limit ? demand->register_limit : min64(demand->registers, h->max_item_registers);
 }
 
 /* How many work-groups fit on a compute unit at once. */
@@ -65,6 +72,20 @@ int register_allowance(const device_limits *device, const kernel_demand *demand)
 {
     const hardware_facts *h = device->family->hardware;
     return (int)registers_available(h, demand, resident_groups(h, demand));
+}
+
+int tighter_register_limit(const device_limits *device, const kernel_demand *demand)
+{
+    enum { BARE_REGISTERS = 12, FEWEST_REGISTERS = 32 };
+    const hardware_facts *h = device->family->hardware;
+    int64_t least = max64(BARE_REGISTERS + max64(demand->words[0], demand->words[1]), FEWEST_REGISTERS);
+    int64_t resident = resident_groups(h, demand);
+    if (resident * device->compute_units >= demand->groups)
+        return 0;
+    kernel_demand tighter = *demand;
+    tighter.register_limit = (int)registers_available(h, demand, resident + 1);
+    return tighter.register_limit >= least && resident_groups(h, &tighter) > resident ? tighter.register_limit
+                                                                                      : 0;
 }
 
 /* The bytes that one tile moves, plus the bytes that its imperfect accesses are worth. */
@@ -153,6 +174,17 @@ static double spill_handicap(const device_limits *device, const kernel_demand *d
     return limit > 0 && needed > limit ? (double)LEAST_HANDICAP * needed / limit : 1;
 }
 
+/* A work-item that lacks registers keeps values in memory instead. */
+static double spill_slowdown(const device_limits *device, const kernel_demand *demand)
+{
+    const cost_model *m = device->family->costs;
+    if (m->spill_slowdown == 0)
+        return 1;
+    double needed = m->least_registers + fmax(demand->words[0] * m->least_registers_per_word[0],
+                                              demand->words[1] * m->least_registers_per_word[1]);
+    return 1 + m->spill_slowdown * fmax(needed - register_allowance(device, demand), 0);
+}
+
 static double crowding_handicap(const device_family *family, const kernel_demand *demand)
 {
     bool is_alone = 2 * local_bytes_taken(family->hardware, demand) > family->hardware->unit_local_bytes;
@@ -179,6 +211,6 @@ double pass_seconds(const device_limits *device, const kernel_demand *demand)
         groups_per_unit / resident * (busy + idle_cycles(m, demand)) / family->speeds->cycles_per_second;
     double in_flight = in_flight_seconds(family, demand, groups_per_unit, resident);
     double running = cbrt(cube(bandwidth) + cube(throughput) + cube(chain) + cube(in_flight));
-    return family->speeds->launch_seconds +
-           running * spill_handicap(device, demand) * crowding_handicap(family, demand);
+    return launch_seconds(device) + running * spill_slowdown(device, demand) *
+                                        spill_handicap(device, demand) * crowding_handicap(family, demand);
 }

@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-static int64_t element_bytes(const storage *s, fft_precision precision)
+int64_t element_bytes(const storage *s, fft_precision precision)
 {
     return (int64_t)moved_scalar_bytes(s, precision) * (s->format.is_real ? 1 : 2);
 }
@@ -73,13 +73,22 @@ static double point_instructions(const compiler_model *compiler, const stage *s)
            view_instructions(compiler, &s->nest.views[SINK]);
 }
 
+double stage_words(const stage *s, fft_precision precision)
+{
+    return stage_points(s) * 2 * scalar_bytes(precision) / sizeof(uint32_t);
+}
+
+bool stage_is_busy(const compiler_model *compiler, const stage *s)
+{
+    return point_instructions(compiler, s) > compiler->busy_instructions || stage_convolves(s);
+}
+
+/* A butterfly holds one address and its points. A busy one also holds a twiddle or the like for each point.
+ */
 double stage_registers(const compiler_model *compiler, const stage *s, fft_precision precision)
 {
-    /* A butterfly holds one address and its points. A busy one, as compiler_model defines that, also holds a
-     * twiddle or the like for each point. */
-    bool is_busy = point_instructions(compiler, s) > compiler->busy_instructions || stage_convolves(s);
-    double words = stage_points(s) * 2 * scalar_bytes(precision) / sizeof(uint32_t);
-    return 1 + words * (is_busy ? compiler->busy_registers_per_word : compiler->plain_registers_per_word);
+    return 1 + stage_words(s, precision) * (stage_is_busy(compiler, s) ? compiler->busy_registers_per_word
+                                                                       : compiler->plain_registers_per_word);
 }
 
 double stage_instructions(const compiler_model *compiler, const stage *s)
@@ -286,10 +295,17 @@ static traffic mean_traffic(const traffic *a, double a_share, const traffic *b, 
                      .cache_lines = a_share * a->cache_lines + b_share * b->cache_lines};
 }
 
+static void hold_as_much(kernel_demand *demand, const kernel_demand *other)
+{
+    demand->item_points = (int)max64(demand->item_points, other->item_points);
+    demand->registers = (int)max64(demand->registers, other->registers);
+    for (int is_busy = 0; is_busy < 2; is_busy++)
+        demand->words[is_busy] = (int)max64(demand->words[is_busy], other->words[is_busy]);
+}
+
 void demand_append(kernel_demand *whole, const kernel_demand *next)
 {
-    whole->item_points = (int)max64(whole->item_points, next->item_points);
-    whole->registers = (int)max64(whole->registers, next->registers);
+    hold_as_much(whole, next);
     whole->stage_count += next->stage_count;
     whole->instructions += next->instructions;
     whole->sides[SINK] = next->sides[SINK];
@@ -304,8 +320,7 @@ void demand_blend(kernel_demand *mean, const kernel_demand *other)
     double theirs = (double)other->groups / (double)(mean->groups + other->groups), ours = 1 - theirs;
     mean->groups += other->groups;
     mean->uses_ring |= other->uses_ring;
-    mean->item_points = (int)max64(mean->item_points, other->item_points);
-    mean->registers = (int)max64(mean->registers, other->registers);
+    hold_as_much(mean, other);
     mean->stage_count = (int)max64(mean->stage_count, other->stage_count);
     mean->local_bytes = max64(mean->local_bytes, other->local_bytes);
     mean->instructions = ours * mean->instructions + theirs * other->instructions;

@@ -19,9 +19,11 @@ typedef struct {
 typedef struct {
     fft_precision precision;
     int64_t groups;
-    int items;       /* in a work-group */
-    int item_points; /* the most complex numbers that a work-item holds at once */
-    int registers;   /* how many a work-item wants */
+    int items;          /* in a work-group */
+    int item_points;    /* the most complex numbers that a work-item holds at once */
+    int registers;      /* how many a work-item wants */
+    int register_limit; /* how many it is allowed, if that is fewer; else 0 */
+    int words[2]; /* the most 32-bit words of points that it holds: in a plain butterfly, and in a busy one */
     int stage_count;
     int64_t local_bytes; /* of a work-group, before padding */
     double instructions; /* of one work-item */
@@ -48,10 +50,13 @@ void demand_blend(kernel_demand *mean, const kernel_demand *other);
 /* Adds the next pass of a cluster to those before it. The same work-groups do them all. */
 void demand_append(kernel_demand *whole, const kernel_demand *next);
 
+int64_t element_bytes(const storage *s, fft_precision precision);
 int64_t storage_bytes(const storage *s, fft_precision precision);
 
 /* These are for one butterfly of the stage. Its points are the complex numbers that it holds. */
 double stage_points(const stage *s);
+double stage_words(const stage *s, fft_precision precision);
+bool stage_is_busy(const compiler_model *compiler, const stage *s);
 double stage_registers(const compiler_model *compiler, const stage *s, fft_precision precision);
 double stage_instructions(const compiler_model *compiler, const stage *s);
 

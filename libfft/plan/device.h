@@ -16,4 +16,10 @@ typedef struct {
     int max_cluster_groups;        /* 0 if the device or its driver has no clusters */
 } device_limits;
 
+/* Whether its kernels are built with the number of registers that the cost model assumed. */
+static inline bool limits_registers(const device_limits *device)
+{
+    return device->family->limits_registers && device->dialect->takes_register_limit;
+}
+
 #endif

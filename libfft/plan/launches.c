@@ -5,6 +5,7 @@
 #include "kernels/generate.h"
 #include "libfft/base/error.h"
 #include "libfft/base/integer.h"
+#include "libfft/plan/cache_hints.h"
 #include "libfft/plan/live_ranges.h"
 #include "libfft/plan/locals.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     const joint_launch *pipeline, *cluster; /* both are NULL for one pass */
     int64_t ring_slabs;                     /* how many slabs the pipeline's ring holds; 0 if it has none */
     storage counters;                       /* the pipeline's: one for each slab, and one for the tickets */
+    bool is_reversed;                       /* as in cache_hints */
 } launch_outline;
 
 typedef struct {
@@ -36,6 +38,20 @@ static void list_outlines(assembly *a, const solution *tree)
     if (tree->joint)
         *(tree->joint->demand.cluster_groups ? &outline.cluster : &outline.pipeline) = tree->joint;
     LIST_APPEND(a->planner->memory, a->outlines, outline);
+}
+
+/* What a launch has written last is still in the cache, so the next does best to start there. A pipeline only
+ * goes forwards, so the launches before one alternate in such a way that the last of them goes backwards. */
+static void alternate_orders(assembly *a)
+{
+    launch_outline *outlines = a->outlines.items;
+    for (size_t i = 0, count = a->outlines.count; i < count; i++) {
+        size_t pipeline = i;
+        while (pipeline < count && !outlines[pipeline].pipeline)
+            pipeline++;
+        outlines[i].is_reversed =
+            pipeline < count ? (pipeline - i) % 2 != 0 : i > 0 && !outlines[i - 1].is_reversed;
+    }
 }
 
 /* The ring has room for `lag` slabs for each pass. So the last pass has left a slab `lag` turns before the
@@ -187,6 +203,8 @@ static fft_status add_launch(assembly *a, const launch_outline *outline, kernel_
         make_pipelined(a, &l, &kernel, outline);
     if (outline->cluster)
         make_clustered(a, &l, &kernel, outline);
+    kernel.hints = choose_cache_hints(p, &kernel, first);
+    kernel.hints.is_reversed = outline->is_reversed;
     l.demand = *demand_of(outline);
     if (!kernel.declares_items)
         l.register_limit = register_allowance(&p->device, &l.demand);
@@ -208,6 +226,8 @@ fft_status make_launches(schedule *s, const planner *p, const solution *tree, co
 {
     assembly a = {.planner = p, .scratch = {.memory = p->memory}};
     list_outlines(&a, tree);
+    if (p->device.family->search->alternates_order)
+        alternate_orders(&a);
     for (size_t i = 0; i < a.outlines.count; i++)
         reserve_scratch(&a, &a.outlines.items[i], (int)i);
     if (live_ranges_assign(&a.scratch) >= SATURATED)

@@ -1,5 +1,7 @@
 # The planner.
 libfft_libcore_la_SOURCES += \
+    libfft/plan/cache_hints.c \
+    libfft/plan/cache_hints.h \
     libfft/plan/cost.c \
     libfft/plan/cost.h \
     libfft/plan/demand.c \
@@ -11,10 +13,11 @@ libfft_libcore_la_SOURCES += \
     libfft/plan/families/cpu.c \
     libfft/plan/families/families.c \
     libfft/plan/families/family.h \
+    libfft/plan/families/first_release.c \
     libfft/plan/families/hopper.c \
     libfft/plan/families/intel.c \
     libfft/plan/families/nvidia.c \
-    libfft/plan/families/other_gpus.c \
+    libfft/plan/families/cautious.c \
     libfft/plan/filter.c \
     libfft/plan/filter.h \
     libfft/plan/launches.c \

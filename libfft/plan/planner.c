@@ -45,6 +45,21 @@ double with_cost_noise(planner *p, double cost)
     return cost * (1 + p->steering.cost_noise * fraction);
 }
 
+void choose_register_limit(planner *p, kernel_demand *demand)
+{
+    int tries = limits_registers(&p->device) ? p->device.family->search->tighter_register_limits : 0;
+    demand->register_limit = 0;
+    kernel_demand trial = *demand;
+    double least_cost = tries ? with_cost_noise(p, pass_seconds(&p->device, demand)) : 0;
+    for (; tries > 0 && (trial.register_limit = tighter_register_limit(&p->device, &trial)); tries--) {
+        double cost = with_cost_noise(p, pass_seconds(&p->device, &trial));
+        if (cost < least_cost) {
+            least_cost = cost;
+            demand->register_limit = trial.register_limit;
+        }
+    }
+}
+
 const solution *cheaper(const solution *a, const solution *b)
 {
     if (!a || !b)

@@ -106,6 +106,9 @@ const solution *solve(planner *p, const task *t);
  * checks. */
 double with_cost_noise(planner *p, double cost);
 
+/* Sets the demand's register_limit to the one that costs least. */
+void choose_register_limit(planner *p, kernel_demand *demand);
+
 /* Either may be NULL. A steered solution beats any other, and `a` wins a tie. */
 const solution *cheaper(const solution *a, const solution *b);
 

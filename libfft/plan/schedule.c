@@ -80,8 +80,7 @@ static fft_status search_and_generate(arena *memory, void *context)
                           .user_source = wanted->callbacks ? wanted->callbacks->source : NULL,
                           .wide_indices = p.steering.wide_indices,
                           .is_specialised = options->is_specialised,
-                          .declares_items =
-                              !(family->limits_registers && p.device.dialect->takes_register_limit),
+                          .declares_items = !limits_registers(&p.device),
                           .declared_wave_items = family->declares_wave ? family->hardware->wave_items : 0,
                           .dialect = p.device.dialect};
     fft_status status = make_launches(&work->result, &p, tree, &common);

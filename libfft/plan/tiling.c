@@ -27,7 +27,8 @@ typedef LIST(const stage *) stage_list;
 typedef struct {
     int64_t butterflies; /* in a line */
     int radix;
-    double points, registers, instructions; /* of one butterfly */
+    bool is_busy;
+    double points, words, registers, instructions; /* of one butterfly */
 } stage_work;
 
 typedef struct {
@@ -78,13 +79,14 @@ static bool share_among(tiling_search *search, int64_t items)
     const compiler_model *compiler = search->planner->device.family->compiler;
     spec->items = demand->items = (int)items;
     demand->instructions = 0;
-    demand->item_points = demand->registers = 0;
+    demand->item_points = demand->registers = demand->words[0] = demand->words[1] = 0;
     for (int i = 0; i < spec->stage_count; i++) {
         const stage_work *work = &search->works[i];
         double rounds = (double)ceil_div(tile_butterflies(search, i), items);
         double gathers = stage_lane_instructions(compiler, spec, spec->stages[i]);
         demand->instructions += rounds * (work->instructions + gathers * (spec->lanes - 1));
         demand->item_points = (int)fmax(demand->item_points, rounds * work->points);
+        demand->words[work->is_busy] = (int)fmax(demand->words[work->is_busy], rounds * work->words);
         demand->registers = (int)fmax(demand->registers, compiler->base_registers + rounds * work->registers);
     }
     bool is_copied_both_ways = spec->stage_count > 1 && search->works[0].radix == 1 &&
@@ -106,6 +108,7 @@ static void try_items(tiling_search *search, int64_t items)
     for (view_role side = SOURCE; side <= SINK; side++)
         if (demand->sides[side].run_bytes == 0)
             demand_count_traffic(demand, p->device.family->hardware, spec, side);
+    choose_register_limit(p, demand);
     double seconds = with_cost_noise(p, pass_seconds(&p->device, demand));
     if (seconds < search->best_seconds) {
         search->best_seconds = seconds;
@@ -210,7 +213,9 @@ static void count_stage_work(tiling_search *search)
         stage_work *work = &search->works[i];
         *work = (stage_work){.butterflies = stage_butterflies(s),
                              .radix = stage_radix(s),
+                             .is_busy = stage_is_busy(compiler, s),
                              .points = stage_points(s),
+                             .words = stage_words(s, p->precision),
                              .registers = stage_registers(compiler, s, p->precision),
                              .instructions = stage_instructions(compiler, s)};
         search->line_points = max64(search->line_points, (int64_t)((double)work->butterflies * work->points));

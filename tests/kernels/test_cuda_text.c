@@ -109,8 +109,8 @@ static const char *fault_in(const launch *l, int architecture, const char *ptx)
         return "the tiles do not lie in dynamic shared memory";
     if (l->register_limit && strstr(ptx, ".maxntid"))
         return "launch bounds override the register limit";
-    if (!is_pipeline && strstr(l->source, "ld.global"))
-        return "inline PTX stands outside a pipeline";
+    if (!is_pipeline && strstr(l->source, "ld.global.cs"))
+        return "data is marked as transient outside a pipeline";
     if (!strstr(l->source, "double") && strstr(ptx, ".f64"))
         return "a kernel in single precision computes in double";
     return NULL;

@@ -56,7 +56,7 @@ TEST(tuning_draws_the_plans_that_the_first_release_drew)
      * any order. The fingerprints are from GCC on x86-64, which starts with the last. */
     if (!is_descending(next_number(), next_number()))
         skip();
-    device_limits h100 = {.family = &hopper_family,
+    device_limits h100 = {.family = hopper_family.earlier,
                           .local_bytes = 226 << 10,
                           .max_items = 1024,
                           .compute_units = 132,

@@ -58,6 +58,7 @@ const device_driver cuda_driver = {
     .load = cuda_load,
     .export = cuda_export,
     .make_kernel = cuda_make_kernel,
+    .report_kernel = cuda_report_kernel,
     .make_queue = cuda_make_queue,
     .flush = cuda_flush,
     .finish = cuda_finish,

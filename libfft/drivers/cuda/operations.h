@@ -37,6 +37,7 @@ program_handle cuda_load(const device_context *c, const void *binary, size_t byt
 void *cuda_export(const device_context *c, program_handle program, size_t *bytes);
 void cuda_release_program(const device_context *c, program_handle program);
 fft_status cuda_make_kernel(const device_context *c, kernel_handle *made, program_handle program);
+kernel_report cuda_report_kernel(const device_context *c, kernel_handle kernel);
 void cuda_release_kernel(const device_context *c, kernel_handle kernel);
 fft_status cuda_launch(const device_context *c, const command_order *order, kernel_handle kernel,
                        const kernel_call *call);

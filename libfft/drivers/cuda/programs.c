@@ -143,6 +143,16 @@ fft_status cuda_make_kernel(const device_context *c, kernel_handle *made, progra
     return cuda_leave(scope, "create a kernel");
 }
 
+/* What CUDA calls local memory is a thread's own, and our kernels use it only for spills. */
+kernel_report cuda_report_kernel(const device_context *c, kernel_handle kernel)
+{
+    int bytes = 0;
+    cuda_scope scope = cuda_enter(c);
+    CUDA_TRY(scope, cuFuncGetAttribute(&bytes, CUDA_FUNCTION_LOCAL_BYTES, ((cuda_kernel *)kernel)->function));
+    cuda_leave(scope, NULL);
+    return (kernel_report){.spilled_bytes = (size_t)bytes};
+}
+
 void cuda_release_kernel(const device_context *c, kernel_handle kernel)
 {
     cuda_release_program(c, ((cuda_kernel *)kernel)->program);

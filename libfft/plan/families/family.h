@@ -3,7 +3,8 @@
  *
  * To add a family, copy one from amd.c, declare it at the end of this file, and list it in families.c.
  *
- * Changing a value changes plans, and users' wisdom for a plan that has changed is passed over. */
+ * Changing a value changes plans. To keep users' wisdom, leave the released values as the family's `earlier`
+ * one. */
 #ifndef LIBFFT_PLAN_FAMILIES_FAMILY_H
 #define LIBFFT_PLAN_FAMILIES_FAMILY_H
 
@@ -61,6 +62,8 @@ typedef struct {
     double
         instruction_cycles[2]; /* for which one wave's instruction occupies a compute unit; fp32 and fp64 */
     double launch_seconds;
+    double
+        early_launch_seconds; /* the same, if a kernel may start before the last has ended; 0 for no gain */
     double memory_rate, cache_rate; /* bytes a second, read plus written */
 } device_speeds;
 
@@ -84,6 +87,11 @@ typedef struct {
      * that adds, on average. */
     int local_rounding_bytes;
 
+    /* For a kernel whose registers are limited. It spills unless it has the first number, and for each word
+     * of its points the second: in a plain butterfly, and in a busy one. */
+    double least_registers, least_registers_per_word[2];
+    double spill_slowdown; /* the share that is added to its time for each register that it lacks */
+
     /* For pipelines. Of each pair, the first is for one without a ring, and the second for one with it. */
     double ticket_cycles[2];  /* for which a work-group waits for its ticket and for the pass before */
     double spilling_bytes[2]; /* the size of a slab of which nothing would stay in the cache */
@@ -104,6 +112,13 @@ typedef struct {
 
     /* A copy through local memory is tried once requests touch this many times the cache lines they need. */
     double scatter_ratio;
+
+    /* How many limits on registers are tried below the one that a kernel wants, each of which lets more of
+     * its work-groups share a compute unit. */
+    int tighter_register_limits;
+
+    /* Whether each launch takes its tiles in the opposite order to the one before. */
+    bool alternates_order;
 
     int aligned_elements;  /* a column intermediate pads its rows to a multiple of this */
     int slab_column_bytes; /* how wide a strip of adjacent columns stays together in a pipeline's slab */
@@ -127,8 +142,11 @@ typedef struct {
     bool is_integrated; /* it shares the processor's memory */
 } gpu_traits;
 
-typedef struct {
+typedef struct device_family {
     const char *name;
+
+    /* The values that its devices were planned with before these, for the wisdom of that time; or NULL. */
+    const struct device_family *earlier;
 
     /* The traits of its GPUs. */
     struct {
@@ -177,6 +195,9 @@ typedef struct {
     /* Whether plans use clusters where the driver has them. Set it once their costs have been measured. */
     bool uses_clusters;
 
+    /* Hints to the cache, which cache_hints.c explains. Each is 0 unless it was measured to help. */
+    int widened_load_bytes, read_ahead_bytes;
+
     /* The size of the vectors in which a CPU's work-item does several butterflies at once; 0 for a GPU. */
     int vector_bytes;
 
@@ -197,7 +218,7 @@ const device_family *gpu_family_at(int index);
 /* NULL if no family has that name. */
 const device_family *device_family_named(const char *name);
 
-extern const device_family cpu_family, cautious_family, generic_family;
+extern const device_family cpu_family, cautious_family, generic_family, first_hopper_family;
 extern const device_family volta_family, turing_family, ampere_family, hopper_family, blackwell_family,
     rtx_family;
 extern const device_family cdna_family, rdna_family, apple_family;
@@ -210,9 +231,13 @@ extern const compiler_model hopper_compiler;
 extern const cost_model hopper_costs;
 extern const search_settings hopper_search;
 
+/* The parts of the first release's tables that a CPU still uses. */
+extern const compiler_model first_release_compiler;
+extern const search_settings first_release_search;
+
 /* What an unmeasured family takes over from the one GPU that has been measured. */
 #define BORROWED_FROM_HOPPER                                                                              \
     .compiler = &hopper_compiler, .costs = &hopper_costs, .search = &hopper_search, .open_seconds = 0.27, \
-    .compile_seconds = 0.5
+    .compile_seconds = 0.5, .earlier = &generic_family
 
 #endif

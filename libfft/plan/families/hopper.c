@@ -46,6 +46,7 @@ const device_speeds hopper_speeds = {
     .cycles_per_second = 1.75e9,
     .instruction_cycles = {0.194, 0.56},
     .launch_seconds = 6.3e-6,
+    .early_launch_seconds = 3e-6,
     .memory_rate = 3.09e12,
     .cache_rate = 4.15e12,
 };
@@ -61,13 +62,16 @@ const cost_model hopper_costs = {
     .run_overhead_bytes = {9.6, 5.6},
     .partial_sector_weight = 1.4,
     .scatter_weight = 1.7,
+    .least_registers = 14,
+    .least_registers_per_word = {1.1, 1.45},
+    .spill_slowdown = 0.04,
     .ticket_cycles = {1890, 2170},
     .spilling_bytes = {54e6, 15e6},
     .pipeline_slowdown = 1.36,
     .handover_rate = 9.4e12,
-    .remote_byte_cycles = 0.03,
-    .exchange_cycles = 1000,
-    .member_cycles = 60,
+    .remote_byte_cycles = 0.06,
+    .exchange_cycles = 5000,
+    .member_cycles = 150,
 
     /* Assumed. In cuda_occupancy.h the larger sizes that local memory can have are 32 or 36 KiB apart. */
     .local_rounding_bytes = 20 << 10,
@@ -76,6 +80,8 @@ const cost_model hopper_costs = {
 /* Assumed. They only select candidates, among which the cost model chooses. */
 const search_settings hopper_search = {
     .filling_groups = 4,
+    .tighter_register_limits = 2,
+    .alternates_order = true,
     .scatter_ratio = 1.9,     /* just below 2, so that a ratio of 2 passes despite rounding */
     .aligned_elements = 16,   /* one cache line of complex fp32 */
     .slab_column_bytes = 128, /* one cache line */
@@ -84,6 +90,7 @@ const search_settings hopper_search = {
 
 const device_family hopper_family = {
     .name = "hopper",
+    .earlier = &first_hopper_family,
     .members = {.maker = MAKER_NVIDIA, .first_design = 90, .last_design = 90},
     .hardware = &hopper_hardware,
     .speeds = &hopper_speeds,
@@ -98,6 +105,11 @@ const device_family hopper_family = {
     /* Assumed, as a sixth of the L2 cache. tests/plan/test_pipelines.c verifies pipelines on the device. */
     .pipeline_bytes = 8 << 20,
     .uses_clusters = true,
+
+    /* Measured. Widening to 128 bytes gains half as much, and reading four times as far ahead loses a fifth.
+     */
+    .widened_load_bytes = 256,
+    .read_ahead_bytes = 4 << 20,
 
     /* Assumed, a little below what examples/gpgpu-bench measures one way at a time. */
     .upload_rate = 39e9,

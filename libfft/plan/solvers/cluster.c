@@ -36,6 +36,7 @@ static const solution *solve_in_shape(planner *p, const task *t, const slab_leve
     made->demand.local_bytes = place_cluster_locals(p, passes, &(pass_spec *){NULL});
     if (made->demand.local_bytes > (int64_t)p->device.local_bytes)
         return NULL;
+    choose_register_limit(p, &made->demand);
     whole->joint = made;
     whole->cost = with_cost_noise(p, pass_seconds(&p->device, &made->demand));
     return whole;

@@ -36,7 +36,7 @@ static solution *solve_slab(planner *p, const task *t, const slab_level *level)
     return whole;
 }
 
-static const joint_launch *pipeline_of(const planner *p, const slab_level *level, pass_list passes)
+static const joint_launch *pipeline_of(planner *p, const slab_level *level, pass_list passes)
 {
     joint_launch *made = ARENA_NEW(p->memory, joint_launch, 1);
     const kernel_demand *first = &passes.items[0]->demand;
@@ -48,6 +48,7 @@ static const joint_launch *pipeline_of(const planner *p, const slab_level *level
         demand_blend(&made->demand, &passes.items[i]->demand);
     made->demand.pipelined_passes = (int)passes.count;
     made->demand.slab_bytes = slab_bytes;
+    choose_register_limit(p, &made->demand);
     return made;
 }
 

@@ -105,15 +105,15 @@ static bool use_entry(schedule *s, executable *e, const schedule_terms *terms, r
     return works;
 }
 
-/* The first release drew its recipes with one family for every GPU but Hopper. */
-static bool use_entry_of_first_release(schedule *s, executable *e, const schedule_terms *terms, recipe r)
+/* The recipe may have been drawn before the device was calibrated, or with an earlier release's values. */
+static bool use_entry_of_any_age(schedule *s, executable *e, schedule_terms terms, recipe r)
 {
-    if (terms->limits.family == &cpu_family || terms->limits.family == &hopper_family)
-        return false;
-    schedule_terms released = *terms;
-    released.limits.family = &generic_family;
-    released.limits.spill_free_registers = 0;
-    return use_entry(s, e, &released, r);
+    for (; terms.limits.family; terms.limits.family = terms.limits.family->earlier) {
+        if (use_entry(s, e, &terms, r))
+            return true;
+        terms.limits.spill_free_registers = 0;
+    }
+    return false;
 }
 
 static bool use_wisdom(schedule *s, executable *e, const schedule_terms *terms, const wisdom_key *key)
@@ -121,8 +121,7 @@ static bool use_wisdom(schedule *s, executable *e, const schedule_terms *terms, 
     wisdom_entry *entries = wisdom_recall(key);
     bool is_used = false;
     for (const wisdom_entry *entry = entries; entry && !is_used; entry = entry->next) {
-        is_used =
-            use_entry(s, e, terms, entry->winner) || use_entry_of_first_release(s, e, terms, entry->winner);
+        is_used = use_entry_of_any_age(s, e, *terms, entry->winner);
         trace(is_used ? "planned from wisdom" : "passing over wisdom that gives no usable plan here");
     }
     wisdom_free(entries);

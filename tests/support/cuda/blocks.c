@@ -157,6 +157,7 @@ void run_blocks(kernel_interface *kernel, unsigned count, unsigned shared_bytes,
                 const unsigned long long *arguments)
 {
     static char *shared_ends[MAX_CLUSTER_BLOCKS];
+    kernel->grid_size.x = count;
     kernel->barrier = barrier;
     kernel->arrive = arrive;
     kernel->wait = wait_for_cluster;

@@ -37,6 +37,9 @@ static const struct {
     {"asm volatile(\"st.global", ");", "*to = x;"},
     {"asm(\"cvt.f32.f16", ");", "x = mock_reinterpret<_Float16>(bits);"},
     {"asm(\"cvt.rn.f16.f32", ");", "bits = mock_reinterpret<unsigned short>((_Float16)x);"},
+    {"asm volatile(\"griddepcontrol", ");", ";"},
+    {"asm volatile(\"cp.async.bulk.prefetch", "%0], ", "mock_prefetch(from, "},
+    {";\" :: \"l\"(from));", ");", ");"},
     {"asm volatile(\"fence.", ");", ";"},
 };
 

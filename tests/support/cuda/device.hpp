@@ -3,6 +3,7 @@
 
 extern "C" kernel_interface mock_kernel;
 
+#define __CUDA_ARCH__ 900 // for the text alone: the devices pose as 8.0
 #define __global__
 #define __device__
 #define __forceinline__ inline
@@ -15,6 +16,7 @@ extern "C" kernel_interface mock_kernel;
 #define threadIdx mock_kernel.thread
 #define blockIdx mock_kernel.block
 #define blockDim mock_kernel.block_size
+#define gridDim mock_kernel.grid_size
 #define __syncthreads() mock_kernel.barrier()
 #define __cluster_barrier_arrive() mock_kernel.arrive()
 #define __cluster_barrier_wait() mock_kernel.wait()
@@ -36,6 +38,12 @@ using ushort2 = mock_pair<unsigned short>;
 static inline int atomicAdd(int *counter, int step)
 {
     return (*counter += step) - step;
+}
+
+// A GPU ignores a prefetch beyond an array. Here it faults, like a load.
+static inline void mock_prefetch(unsigned long long from, long long bytes)
+{
+    (void)(*(volatile char *)from + *(volatile char *)(from + bytes - 1));
 }
 
 template <class A, class B> static auto min(A a, B b)

@@ -17,7 +17,7 @@ typedef struct {
     unsigned cluster_blocks; /* 1 for a kernel without clusters */
     struct {
         unsigned x;
-    } thread, block, block_size;
+    } thread, block, block_size, grid_size;
     void *shared;
     void (*barrier)(void), (*arrive)(void), (*wait)(void);
     void *(*remote)(void *shared, unsigned rank);

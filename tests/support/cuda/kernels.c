@@ -87,7 +87,9 @@ cuda_result cuKernelGetFunction(void **found, void *kernel)
 cuda_result cuFuncGetAttribute(int *value, int attribute, void *handle)
 {
     ENTER(NEEDS_CONTEXT);
-    REQUIRE(handle && attribute == CUDA_FUNCTION_STATIC_SHARED_BYTES, CUDA_INVALID_VALUE);
+    REQUIRE(handle &&
+                (attribute == CUDA_FUNCTION_STATIC_SHARED_BYTES || attribute == CUDA_FUNCTION_LOCAL_BYTES),
+            CUDA_INVALID_VALUE);
     *value = 0;
     return CUDA_OK;
 }

@@ -1,4 +1,4 @@
-/* The families that describe no particular GPU. Every value here is assumed. Neither gets anything that needs
+/* The family for a GPU of which nothing is known. Every value here is assumed. It gets nothing that needs
  * verifying: no pipelines, no limit on registers, and no more local memory than the driver reports. */
 #include "libfft/plan/families/family.h"
 
@@ -28,7 +28,6 @@ static const device_speeds cautious_speeds = {
     .cache_rate = 1e11,
 };
 
-/* Any GPU that no other family claims. */
 const device_family cautious_family = {
     .name = "cautious",
     .hardware = &cautious_hardware,
@@ -37,15 +36,4 @@ const device_family cautious_family = {
     .spill_free_registers = 64,
     .upload_rate = 6e9,
     .download_rate = 6e9,
-};
-
-/* Hopper's proportions, on a slower bus. No device belongs to it. It is fft-gen's default, and the first
- * release planned with it for every GPU but Hopper, so the wisdom that it wrote is replayed with it. */
-const device_family generic_family = {
-    .name = "gpu",
-    .hardware = &hopper_hardware,
-    .speeds = &hopper_speeds,
-    BORROWED_FROM_HOPPER,
-    .upload_rate = 12e9,
-    .download_rate = 12e9,
 };
