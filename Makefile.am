@@ -14,12 +14,12 @@ CLEANFILES =
 phony =
 EXTRA_DIST = LICENSE README.md doc
 
-# Of the user's LIBFFT_* variables only LIBFFT_DEVICE reaches a test, and the disk cache is off.
+# Of the user's LIBFFT_* variables only LIBFFT_DEVICE reaches a test, and the disk cache and calibrations are off.
 AM_TESTS_ENVIRONMENT = \
     for name in $$(env | sed -n 's/^\(LIBFFT_[A-Z0-9_]*\)=.*/\1/p'); do \
         test $$name = LIBFFT_DEVICE || unset $$name; \
     done; \
-    export LIBFFT_CACHE_DIR=;
+    export LIBFFT_CACHE_DIR= LIBFFT_CALIBRATION_DIR=;
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = bash
 

@@ -105,38 +105,13 @@ static void read_options(settings *s, int argc, char **argv)
         s->limits.dialect = &nvidia_opencl_dialect;
 }
 
-static fft_status read_transform(settings *s, const char *line)
-{
-    fft_problem request;
-    request_parts parts;
-    fft_status status = notation_parse(&request, &parts, line);
-    if (status == FFT_OK)
-        status = problem_from_request(&s->wanted, &request);
-    if (status == FFT_OK)
-        s->wording = notation_of(&request);
-    return status;
-}
-
-/* The kernels take the filter as an argument. */
-static fft_status read_convolution(settings *s, const char *line)
-{
-    fft_convolution request;
-    request_parts parts;
-    fft_status status = notation_parse_convolution(&request, &parts, line);
-    if (status == FFT_OK)
-        status = problem_from_convolution(&s->wanted, &request, NULL);
-    if (status == FFT_OK)
-        s->wording = notation_of_convolution(&request);
-    return status;
-}
-
 static fft_status parse_words(arena *memory, void *context)
 {
     settings *s = context;
     text line = {.memory = memory};
     for (char **word = s->words; *word; word++)
         text_append(&line, "%s ", *word);
-    return (notation_is_convolution(line.chars) ? read_convolution : read_transform)(s, line.chars);
+    return problem_from_words(&s->wanted, &s->wording, line.chars);
 }
 
 static void print_launch(FILE *to, const launch *l, int number, const settings *s)

@@ -1,4 +1,4 @@
-# fft-gen, fft-bench, fft-mpi-bench and fft-report. What the last three share is an archive of its own.
+# fft-gen, fft-calibrate, fft-bench, fft-mpi-bench and fft-report. What the last three share is an archive of its own.
 EXTRA_DIST += measurements/everyday.tsv measurements/suite.tsv measurements/report/draw.sh measurements/report/tables.jq \
     measurements/report/bars.gp measurements/report/copies.gp measurements/report/curves.gp \
     measurements/report/errors.gp measurements/report/shares.gp measurements/report/style.gp
@@ -8,6 +8,19 @@ EXTRA_DIST += measurements/scaling/model.jq measurements/scaling/projection.gp m
 bin_PROGRAMS += measurements/fft-gen
 measurements_fft_gen_SOURCES = measurements/gen.c measurements/tool.c measurements/tool.h
 measurements_fft_gen_LDADD = examples/liboutput.la libfft/libcore.la
+
+if HAVE_GSL
+AM_CPPFLAGS += $(GSL_CFLAGS)
+bin_PROGRAMS += measurements/fft-calibrate
+measurements_fft_calibrate_SOURCES = \
+    measurements/calibrate/facts.c measurements/calibrate/facts.h \
+    measurements/calibrate/fit.c measurements/calibrate/fit.h \
+    measurements/calibrate/main.c \
+    measurements/calibrate/problems.c measurements/calibrate/problems.h \
+    measurements/calibrate/sample.c measurements/calibrate/sample.h \
+    measurements/tool.c measurements/tool.h
+measurements_fft_calibrate_LDADD = examples/liboutput.la libfft/libcore.la $(GSL_LIBS)
+endif
 
 # FFTW is the reference, so there is no benchmark without it.
 if HAVE_FFTW
@@ -131,4 +144,10 @@ report-examples: all
 	$(srcdir)/measurements/report/examples.sh $(report_folder)
 EXTRA_DIST += measurements/report/examples.sh measurements/replace.sh
 
-phony += report report-data report-examples report-figures
+# What new-device.sh runs.
+new-device-programs: packages-for-check
+	@$(MAKE) --no-print-directory all
+	@$(MAKE) --no-print-directory tests/api/test_convolution tests/api/test_random tests/stream/test_streaming
+EXTRA_DIST += measurements/new-device.sh build-aux/new-device.sh
+
+phony += new-device-programs report report-data report-examples report-figures

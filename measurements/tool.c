@@ -1,6 +1,8 @@
 /* Error exits and option values for the command-line tools. */
 #include "measurements/tool.h"
 
+#include "libfft/problem/convolution.h"
+
 #include "libfft/base/spellings.h"
 
 #include <ctype.h>
@@ -76,4 +78,33 @@ int option_choice(const char *option, const char *value, const char *choices)
         choice += length + (choice[length] == '|');
     }
     quit(EXIT_USAGE, "%s takes %s, not '%s'", option, choices, value);
+}
+
+static fft_status read_transform(problem *p, notation *wording, const char *words)
+{
+    fft_problem request;
+    request_parts parts;
+    fft_status status = notation_parse(&request, &parts, words);
+    if (status == FFT_OK)
+        status = problem_from_request(p, &request);
+    if (status == FFT_OK)
+        *wording = notation_of(&request);
+    return status;
+}
+
+static fft_status read_convolution(problem *p, notation *wording, const char *words)
+{
+    fft_convolution request;
+    request_parts parts;
+    fft_status status = notation_parse_convolution(&request, &parts, words);
+    if (status == FFT_OK)
+        status = problem_from_convolution(p, &request, NULL);
+    if (status == FFT_OK)
+        *wording = notation_of_convolution(&request);
+    return status;
+}
+
+fft_status problem_from_words(problem *p, notation *wording, const char *words)
+{
+    return (notation_is_convolution(words) ? read_convolution : read_transform)(p, wording, words);
 }

@@ -3,6 +3,8 @@
 #define MEASUREMENTS_TOOL_H
 
 #include "libfft/base/error.h"
+#include "libfft/problem/notation.h"
+#include "libfft/problem/problem.h"
 
 #include <stdio.h>
 
@@ -26,6 +28,10 @@ size_t option_bytes(const char *option, const char *value);
 
 /* The position of `value` in `choices`, which are separated by '|'. */
 int option_choice(const char *option, const char *value, const char *choices);
+
+/* A transform, or a convolution whose filter comes with each call. `wording` receives the notation's usual
+ * form. Free p->convolution afterwards. */
+fft_status problem_from_words(problem *p, notation *wording, const char *words);
 
 /* In the order of fft_algorithm. */
 #define ALGORITHM_CHOICES "best|contiguous"

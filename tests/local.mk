@@ -2,7 +2,7 @@
 
 EXTRA_DIST += tests/samples
 
-AM_CPPFLAGS += $(CMOCKA_CFLAGS) $(GSL_CFLAGS) $(FFTWL_CFLAGS)
+AM_CPPFLAGS += $(CMOCKA_CFLAGS) $(FFTWL_CFLAGS)
 test_libraries = tests/libsupport.la libfft/libcore.la $(CMOCKA_LIBS) $(FFTW_LIBS) -lfftw3l_threads $(FFTWL_LIBS)
 
 check_LTLIBRARIES += tests/libsupport.la
@@ -100,6 +100,14 @@ tests_runtime_test_replanning_LDADD = $(test_libraries) -ldl
 test_programs += tests/runtime/test_self_check
 tests_runtime_test_self_check_LDADD = $(test_libraries) -ldl
 
+test_programs += tests/runtime/test_calibration
+tests_runtime_test_calibration_LDADD = $(test_libraries)
+
+test_programs += tests/measurements/test_fit
+tests_measurements_test_fit_SOURCES = tests/measurements/test_fit.c \
+    measurements/calibrate/fit.c measurements/calibrate/problems.c measurements/tool.c
+tests_measurements_test_fit_LDADD = examples/liboutput.la libfft/libcore.la $(CMOCKA_LIBS) $(GSL_LIBS)
+
 test_programs += tests/runtime/test_wisdom
 tests_runtime_test_wisdom_LDADD = $(test_libraries)
 
@@ -190,7 +198,7 @@ clean-locale:
 phony += clean-locale
 
 if HAVE_FFTW
-TESTS += tests/measurements/report.sh tests/measurements/tools.sh
+TESTS += tests/measurements/calibrate.sh tests/measurements/report.sh tests/measurements/tools.sh
 # -rpath makes Libtool build a shared object, which the scripts preload.
 check_LTLIBRARIES += tests/support/tools_spoiler.la
 tests_support_tools_spoiler_la_LDFLAGS = -module -avoid-version -rpath $(libdir)
@@ -199,7 +207,8 @@ check_LTLIBRARIES += tests/support/tools_disk.la
 tests_support_tools_disk_la_LDFLAGS = $(tests_support_tools_spoiler_la_LDFLAGS)
 tests_support_tools_disk_la_LIBADD = -ldl
 endif
-EXTRA_DIST += tests/measurements/report.sh tests/measurements/tools.sh tests/support/tools_support.sh
+EXTRA_DIST += tests/measurements/calibrate.sh tests/measurements/report.sh tests/measurements/tools.sh \
+    tests/support/tools_support.sh
 
 # Run by hand, and by CI.
 EXTRA_DIST += tests/files.sh tests/interface tests/layers.sh
@@ -208,7 +217,7 @@ EXTRA_DIST += tests/kernels/gpu_compilers.sh tests/soak.sh
 # The tests that have more cases than make check has time for.
 thorough_tests = $(filter $(addprefix tests/,runtime/test_faults runtime/test_first_use runtime/test_self_check api/test_limits \
     api/test_isolation stream/test_streaming plan/test_planner api/test_random mpi/ranks.sh \
-    measurements/tools.sh drivers/cuda.sh),$(TESTS))
+    measurements/calibrate.sh measurements/tools.sh runtime/test_calibration drivers/cuda.sh),$(TESTS))
 check-thorough:
 	FFT_TEST_THOROUGH=1 $(MAKE) $(AM_MAKEFLAGS) check TESTS='$(thorough_tests)'
 phony += check-thorough

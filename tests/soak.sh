@@ -1,6 +1,6 @@
 #!/bin/bash
-# Judges random problems on a device, and runs each twice more for the same bits. A tenth are convolutions, and a
-# tenth are streamed. Run it in the build folder after make check; the logs are soak/*.log.
+# Judges random problems on a device, and runs each twice more for the same bits. A tenth are convolutions, a
+# tenth are streamed, and a fifth have fusions. Run it in the build folder after make check; the logs are soak/*.log.
 # Usage: soak.sh [COUNT [PROCESSES]], with the variables of doc/testing.md, such as FFT_TEST_DRIVER.
 set -euo pipefail
 count=${1:-2000} processes=${2:-$(nproc)}
@@ -24,7 +24,8 @@ tenth=$((count / 10)) status=0
 {
     shards stream/test_streaming 'random*' "$tenth"
     shards api/test_convolution 'opencl_does_random*' "$tenth"
-    shards api/test_random 'opencl*' $((count - 2 * tenth))
+    shards api/test_random opencl_solves_random_fused_problems $((2 * tenth))
+    shards api/test_random opencl_solves_random_problems $((count - 4 * tenth))
 } | xargs -P "$processes" -L 1 sh -c \
     'FFT_TEST_COUNT=$2 FFT_TEST_SHARDS=$3 FFT_TEST_SHARD=$4 "tests/$0" "$1" >"soak/${0#*/}-$4.log" 2>&1 ||
         { echo "failed: soak/${0#*/}-$4.log"; exit 1; }' || status=1

@@ -13,6 +13,8 @@ libfft_libcore_la_SOURCES += \
     libfft/base/integer.c \
     libfft/base/integer.h \
     libfft/base/library.h \
+    libfft/base/lines.c \
+    libfft/base/lines.h \
     libfft/base/machine.h \
     libfft/base/module.h \
     libfft/base/parallel.c \

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void text_append(text *to, const char *format, ...)
@@ -32,6 +33,26 @@ real_text real_text_of(double value, int digits)
     real_text made;
     snprintf(made.chars, sizeof made.chars, "%.*s.%s%s", (int)whole, local, has_digits ? "" : "0", fraction);
     return made;
+}
+
+/* strtod wants the locale's decimal point. So the digits are moved in front of it, and the exponent makes up
+ * for that. */
+bool real_from_text(double *value, const char *chars)
+{
+    enum { MAX_DIGITS = 40, MAX_EXPONENT = 1000 };
+    static const char digits[] = "0123456789";
+    int whole_count = (int)strspn(chars, digits);
+    const char *fraction = chars + whole_count + (chars[whole_count] == '.');
+    int fraction_count = (int)strspn(fraction, digits);
+    char *end = (char *)fraction + fraction_count, pointless[2 * MAX_DIGITS];
+    long exponent = small_letter(*end) == 'e' && end[1] ? strtol(end + 1, &end, 10) : 0;
+    int count = whole_count + fraction_count;
+    if (*end || count == 0 || count > MAX_DIGITS || exponent < -MAX_EXPONENT || exponent > MAX_EXPONENT)
+        return false;
+    snprintf(pointless, sizeof pointless, "%.*s%.*se%ld", whole_count, chars, fraction_count, fraction,
+             exponent - fraction_count);
+    *value = strtod(pointless, NULL);
+    return true;
 }
 
 char *find_in_any_case(const char *within, const char *wanted)

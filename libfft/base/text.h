@@ -20,6 +20,9 @@ typedef struct {
 } real_text;
 real_text real_text_of(double value, int digits);
 
+/* The reverse, for digits with an optional '.' and exponent. Returns false for any other text. */
+bool real_from_text(double *value, const char *chars);
+
 /* Unlike tolower, this does not depend on the locale. */
 static inline char small_letter(char c)
 {

@@ -200,6 +200,8 @@ double pass_seconds(const device_limits *device, const kernel_demand *demand)
 {
     const device_family *family = device->family;
     const cost_model *m = family->costs;
+    if (demand->groups == 0)
+        return launch_seconds(device);
     /* The busiest compute unit does `groups_per_unit` work-groups, `resident` of them at a time. */
     double groups_per_unit = (double)ceil_div(demand->groups, device->compute_units);
     double resident = fmin((double)resident_groups(family->hardware, demand), groups_per_unit);

@@ -6,6 +6,7 @@
 #include "libfft/plan/demand.h"
 #include "libfft/plan/device.h"
 
+/* A demand that is all zero stands for a launch that does next to nothing. */
 double pass_seconds(const device_limits *device, const kernel_demand *demand);
 
 /* A lower bound on pass_seconds, for any kernel that reads and writes this many bytes in all. */

@@ -10,6 +10,9 @@ libfft_libcore_la_SOURCES += \
     libfft/plan/device.h \
     libfft/plan/families/amd.c \
     libfft/plan/families/apple.c \
+    libfft/plan/families/calibration.c \
+    libfft/plan/families/calibration.h \
+    libfft/plan/families/cautious.c \
     libfft/plan/families/cpu.c \
     libfft/plan/families/families.c \
     libfft/plan/families/family.h \
@@ -17,7 +20,6 @@ libfft_libcore_la_SOURCES += \
     libfft/plan/families/hopper.c \
     libfft/plan/families/intel.c \
     libfft/plan/families/nvidia.c \
-    libfft/plan/families/cautious.c \
     libfft/plan/filter.c \
     libfft/plan/filter.h \
     libfft/plan/launches.c \

@@ -88,7 +88,7 @@ static fft_status open_device_of_queue(device_plan *plan, const device_driver *d
     if (status == FFT_OK)
         status = driver->find_context(c, queue);
     if (status == FFT_OK)
-        status = driver->describe_device(&plan->device, c->device);
+        status = device_describe(&plan->device, driver, c->device);
     return status == FFT_OK ? program_cache_open(&plan->executable.programs, c, &plan->device) : status;
 }
 

@@ -3,6 +3,7 @@
 
 #include "libfft/base/error.h"
 #include "libfft/base/text.h"
+#include "libfft/runtime/calibration_file.h"
 #include "libfft/runtime/fork_guard.h"
 
 #include <pthread.h>
@@ -42,6 +43,14 @@ static bool is_listed(const device_list *list, device_handle id)
     return false;
 }
 
+fft_status device_describe(device_info *device, const device_driver *driver, device_handle id)
+{
+    fft_status status = driver->describe_device(device, id);
+    if (status == FFT_OK)
+        calibration_apply(device);
+    return status;
+}
+
 /* One broken device does not hide the others. A failure leaves its message. */
 static void add_missing_devices(device_list *list)
 {
@@ -51,7 +60,7 @@ static void add_missing_devices(device_list *list)
     for (int i = 0; i < count && list->count < MAX_DEVICES; i++) {
         if (is_listed(list, ids[i]))
             continue;
-        if (list->driver->describe_device(&list->devices[list->count], ids[i]) == FFT_OK) {
+        if (device_describe(&list->devices[list->count], list->driver, ids[i]) == FFT_OK) {
             list->count++;
         } else {
             trace("leaving a device out: %s", error_message());

@@ -24,4 +24,7 @@ fft_status device_find(const device_info **found, const device_driver *driver, c
  * released. */
 fft_status device_shared_context(device_context *context, const device_info *listed);
 
+/* What the driver says of any of its devices, listed or not, and its calibration if it has one. */
+fft_status device_describe(device_info *device, const device_driver *driver, device_handle id);
+
 #endif

@@ -43,6 +43,15 @@ typedef struct {
     size_t promised_local_bytes;
 } device_info;
 
+/* Plans for the device as for a member of that family, with no more local memory than that is known to get.
+ */
+static inline void device_set_family(device_info *device, const device_family *family)
+{
+    if (!family->unreported_local_bytes && device->limits.local_bytes > device->promised_local_bytes)
+        device->limits.local_bytes = device->promised_local_bytes;
+    device->limits.family = family;
+}
+
 /* What a driver says of a kernel that it has built. Either field is 0 if it does not say. */
 typedef struct {
     size_t spilled_bytes; /* of a work-item's values, which found no room in registers */

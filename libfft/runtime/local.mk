@@ -4,6 +4,8 @@ libfft_libcore_la_SOURCES += \
     libfft/runtime/cache/programs.c libfft/runtime/cache/programs.h \
     libfft/runtime/cache/schedules.c libfft/runtime/cache/schedules.h \
     libfft/runtime/cache/verdicts.c libfft/runtime/cache/verdicts.h \
+    libfft/runtime/calibration_file.c \
+    libfft/runtime/calibration_file.h \
     libfft/runtime/check/checksum.c libfft/runtime/check/checksum.h \
     libfft/runtime/check/comparison.c libfft/runtime/check/comparison.h \
     libfft/runtime/check/head.c \

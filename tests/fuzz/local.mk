@@ -13,6 +13,11 @@ tests_fuzz_wisdom_SOURCES = tests/fuzz/wisdom.c $(fuzz_support)
 tests_fuzz_wisdom_LDADD = libfft/libcore.la
 tests_fuzz_wisdom_LDFLAGS = $(fuzz_flags)
 
+EXTRA_PROGRAMS += tests/fuzz/calibration
+tests_fuzz_calibration_SOURCES = tests/fuzz/calibration.c $(fuzz_support)
+tests_fuzz_calibration_LDADD = libfft/libcore.la
+tests_fuzz_calibration_LDFLAGS = $(fuzz_flags)
+
 EXTRA_PROGRAMS += tests/fuzz/cache
 tests_fuzz_cache_SOURCES = tests/fuzz/cache.c $(fuzz_support)
 tests_fuzz_cache_LDADD = libfft/libcore.la

@@ -10,6 +10,7 @@ source "$(dirname "$0")/../support/instrumented.sh"
 declare -A targets=(
     [problem]='20000 schedule_free'
     [wisdom]='30000 wisdom_write wisdom-*'
+    [calibration]='8000 schedule_free calibration-*'
     [cache]='5000 disk_cache_load cache-*'
     [render]='20000 state_save *.state'
     [suite]='4000 suite_variant suite-*'

@@ -48,7 +48,7 @@ fields() {
 
 flags() {
     grep -rEo --include='*.c' '\{"[a-z0-9-]+", \w+_argument|getopt_long\(argc, argv, "[^"]*"' measurements examples |
-        sed -E 's,^measurements/(gen|report)\b[^:]*,fft-\1,; s,^measurements/mpi/[^:]*,fft-mpi-bench,
+        sed -E 's,^measurements/(calibrate|gen|report)\b[^:]*,fft-\1,; s,^measurements/mpi/[^:]*,fft-mpi-bench,
                 s,^measurements/[^:]*,fft-bench,; s,^examples/([^/.]*)[^:]*,\1,; s/:/"/' |
         awk -F '"' '$2 == "{" { print "flag " $1 " --" $3 ($4 ~ /required/ ? "=" : ""); next }
             { for (i = 1; i <= length($3); i++) if ((letter = substr($3, i, 1)) != ":") print "flag " $1 " -" letter }'
@@ -62,7 +62,7 @@ names() {
     nm --dynamic --defined-only bindings/clfft/.libs/libclFFT.so | awk '{ print "libclFFT " $3 }'
     cd "$srcdir"
     flags
-    grep -rhoE --include='*.[ch]' '(getenv|GETENV|path_variable)\("LIBFFT_\w+' libfft cpu bindings/fftw3 | sed 's/.*"/variable /'
+    grep -rhoE --include='*.[ch]' '((getenv|GETENV|path_variable)\(|\{\{)"LIBFFT_\w+' libfft cpu bindings/fftw3 | sed 's/.*"/variable /'
     sed -n '/^__all__/,/^]/s/^ *"\(.*\)",/python \1/p' bindings/python/src/libfft/__init__.py
     sed "s/!.*//; s/'[^']*'//g" bindings/fortran/libfft.f90 | grep -oiE '\bfft_\w+' | sed 's/^/fortran /'
 }

@@ -38,6 +38,7 @@ void prepare_tests(int argc, char **argv)
         alarm(SECONDS_TO_HANG);
     } else {
         setenv("LIBFFT_CACHE_DIR", "", 1);
+        setenv("LIBFFT_CALIBRATION_DIR", "", 1);
         unsetenv("LIBFFT_BACKEND");
     }
     if (argc > 1)

@@ -13,6 +13,7 @@ static bool spoils(const char *fault)
 }
 
 /* "value": the last float of whatever is read back is off by one part in a hundred.
+ * "drift": the same, but further off at every reading.
  * "block": its last 64 bytes are a copy of the 64 before them.
  * "count": one count moves between its last two 64-bit counters, which leaves their sum right. */
 cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_bool blocking_read,
@@ -20,10 +21,14 @@ cl_int clEnqueueReadBuffer(cl_command_queue command_queue, cl_mem buffer, cl_boo
                            const cl_event *event_wait_list, cl_event *event)
 {
     __typeof__(clEnqueueReadBuffer) *real = dlsym(RTLD_NEXT, __func__);
-    cl_int code = real(command_queue, buffer, blocking_read || spoils("value") || spoils("block"), offset,
-                       size, ptr, num_events_in_wait_list, event_wait_list, event);
+    cl_int code =
+        real(command_queue, buffer, blocking_read || spoils("value") || spoils("drift") || spoils("block"),
+             offset, size, ptr, num_events_in_wait_list, event_wait_list, event);
     if (code == CL_SUCCESS && spoils("value"))
         ((float *)ptr)[size / sizeof(float) - 1] *= 1.01f;
+    static _Atomic int readings;
+    if (code == CL_SUCCESS && spoils("drift"))
+        ((float *)ptr)[size / sizeof(float) - 1] *= (float)++readings;
     if (code == CL_SUCCESS && spoils("block") && size >= 128)
         memcpy((char *)ptr + size - 64, (char *)ptr + size - 128, 64);
     if (code == CL_SUCCESS && blocking_read && spoils("count") && size >= 2 * sizeof(cl_ulong)) {

@@ -168,6 +168,41 @@ def test_plans(library):
     assert not libfft.cached_plans()
 
 
+def test_a_plan_that_is_called_again_follows_its_arrays(mutable):
+    x = noise((9, 4), "F")
+    right = scipy.fft.fft(x[:4])
+    plan, out = libfft.Plan(libfft.fft, mutable.put(x[:4])), mutable.put(0 * right)
+    for factor in 1, 2, 3:
+        assert plan(mutable.put(factor * x[:4]), out=out) is out
+        assert_same(mutable.get(out), factor * right)
+
+    # Each of these follows a call on arrays that were apart, or that were one.
+    for earlier, first in (5, 0), (0, 5), (0, 3), (5, 3), (5, 4):
+        both = mutable.put(x)
+        plan(both[:4], out=both[earlier : earlier + 4])
+        both = mutable.put(x)
+        plan(both[:4], out=both[first : first + 4])
+        assert_same(mutable.get(both)[first : first + 4], right)
+
+    plan(mutable.put(x[:4]), out=out)
+    plan(mutable.put(x[:4].T.copy()).T, out=out)
+    assert_same(mutable.get(out), right)
+    with pytest.raises(ValueError, match="shape"):
+        plan(mutable.put(x[:4]), out=mutable.put(x))
+
+
+def test_a_plan_that_is_called_again_still_sees_lazy_bits_and_versions():
+    torch = pytest.importorskip("torch")
+    x, out = torch.tensor(noise((4,), "F")), torch.zeros(4, dtype=torch.complex64)
+    plan = libfft.Plan(libfft.fft, x)
+    for calls in 1, 2:
+        plan(x, out=out)
+        assert out._version == calls
+    assert_same(plan(x.conj(), out=out).numpy(), scipy.fft.fft(x.numpy().conj()))
+    with pytest.raises(ValueError, match="gradient"):
+        plan(x.requires_grad_(), out=out)
+
+
 def test_bad_outs_of_numpy():
     x = noise((3, 4), complex)
     frozen = np.zeros_like(x)

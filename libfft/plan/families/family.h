@@ -105,7 +105,7 @@ typedef struct {
 } cost_model;
 
 /* Which candidates are worth trying on such hardware. */
-enum { PIPELINE_SHAPE_COUNT = 4, MAX_CLUSTER_GROUPS = 16 };
+enum { MAX_PIPELINE_SHAPES = 8, MAX_CLUSTER_GROUPS = 16 };
 typedef struct {
     /* Smaller tiles are tried at least until each compute unit has this many work-groups to do. */
     int filling_groups;
@@ -123,10 +123,11 @@ typedef struct {
     int aligned_elements;  /* a column intermediate pads its rows to a multiple of this */
     int slab_column_bytes; /* how wide a strip of adjacent columns stays together in a pipeline's slab */
 
-    /* All passes of a pipeline run in work-groups of one shape. Each of these is tried. */
+    /* All passes of a pipeline run in work-groups of one shape. Each of these is tried, up to
+     * the first that is zero. */
     struct pipeline_shape {
         int items, tile_bytes;
-    } pipeline_shapes[PIPELINE_SHAPE_COUNT];
+    } pipeline_shapes[MAX_PIPELINE_SHAPES];
 } search_settings;
 
 typedef enum { MAKER_OTHER, MAKER_NVIDIA, MAKER_AMD, MAKER_INTEL, MAKER_APPLE } gpu_maker;

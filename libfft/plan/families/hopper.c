@@ -85,7 +85,13 @@ const search_settings hopper_search = {
     .scatter_ratio = 1.9,     /* just below 2, so that a ratio of 2 passes despite rounding */
     .aligned_elements = 16,   /* one cache line of complex fp32 */
     .slab_column_bytes = 128, /* one cache line */
-    .pipeline_shapes = {{256, 32 << 10}, {512, 64 << 10}, {256, 64 << 10}, {128, 32 << 10}},
+    .pipeline_shapes = {{256, 32 << 10},
+                        {512, 64 << 10},
+                        {256, 64 << 10},
+                        {128, 32 << 10},
+                        {192, 24 << 10},
+                        {384, 48 << 10},
+                        {512, 84 << 10}},
 };
 
 const device_family hopper_family = {

@@ -82,7 +82,7 @@ const solution *solve_pipeline(planner *p, const task *t)
 
     ranking tried = begin_ranking(p);
     const struct pipeline_shape *shapes = p->device.family->search->pipeline_shapes;
-    for (int i = 0; i < PIPELINE_SHAPE_COUNT; i++) {
+    for (int i = 0; i < MAX_PIPELINE_SHAPES && shapes[i].items; i++) {
         level.items = (int)min64(shapes[i].items, p->device.max_items);
         level.tile_bytes = shapes[i].tile_bytes;
         rank_candidate(p, &tried, solve_in_shape(p, &slabbed, &level));

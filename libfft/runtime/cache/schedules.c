@@ -9,6 +9,7 @@
 #include "libfft/base/error.h"
 #include "libfft/base/integer.h"
 #include "libfft/base/module.h"
+#include "libfft/plan/families/calibration.h"
 #include "libfft/runtime/cache/disk_cache.h"
 #include "libfft/runtime/tuning/wisdom_key.h"
 
@@ -50,8 +51,16 @@ static bool make_key(cache_key *key, const problem *p, const device_limits *limi
                                options->is_specialised,
                                limits->spill_free_registers,
                                limits->max_cluster_groups};
-    const key_part parts[] = {
-        {build_id, build_id_bytes}, {name.chars, name.length}, {numbers, sizeof numbers}};
+    double constants[MAX_FAMILY_CONSTANTS] = {0};
+    calibration values;
+    calibration_begin(&values, limits->family);
+    for (int i = 0; family_constant_at(i); i++)
+        constants[i] = calibration_value(&values, family_constant_at(i));
+    const key_part parts[] = {{build_id, build_id_bytes},
+                              {name.chars, name.length},
+                              {numbers, sizeof numbers},
+                              {limits->family->name, strlen(limits->family->name)},
+                              {constants, sizeof constants}};
     *key = cache_key_for(parts, COUNT_OF(parts));
     return true;
 }

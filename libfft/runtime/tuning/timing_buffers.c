@@ -179,6 +179,8 @@ void timing_buffers_close(timing_buffers *t)
     free(t->expected);
 }
 
+enum { STRETCH_COUNT = 61, STRETCH_SCALARS = 4096 };
+
 /* The output without its gaps, which may hold anything and so must not be compared. */
 static array dense_output(const problem *p)
 {
@@ -187,10 +189,39 @@ static array dense_output(const problem *p)
     return array_packed(&out);
 }
 
+static int64_t compared_scalars(const timing_buffers *t)
+{
+    array packed = dense_output(t->problem);
+    int64_t count = array_span(&packed).count;
+    return t->compares_stretches ? min64(count, (int64_t)STRETCH_COUNT * STRETCH_SCALARS) : count;
+}
+
+static fft_status compute_stretches(timing_buffers *t, executable *e, void **stretches)
+{
+    size_t scalar = t->footprint.scalar_bytes[BUFFER_OUT],
+           count = t->footprint.spans[BUFFER_OUT].after / scalar;
+    *stretches = malloc((size_t)compared_scalars(t) * scalar);
+    double seconds;
+    fft_status status = *stretches ? run(t, e, 1, &seconds) : lack_of_memory();
+    binding b = binding_of(t, BUFFER_OUT);
+    for (size_t i = 0; status == FFT_OK && i < STRETCH_COUNT; i++) {
+        transfer_rows row = {.host = (char *)*stretches + i * STRETCH_SCALARS * scalar,
+                             .buffer = b.buffer,
+                             .offset =
+                                 b.offset + (count - STRETCH_SCALARS) * i / (STRETCH_COUNT - 1) * scalar,
+                             .row_bytes = STRETCH_SCALARS * scalar,
+                             .rows = 1};
+        status = transfer_and_wait(&e->context, t->queue, &row, "read a trial's output");
+    }
+    return status;
+}
+
 /* Runs the plan once, and gives its dense output. The caller frees *dense, after a failure too. */
 static fft_status compute(timing_buffers *t, executable *e, void **dense)
 {
     array out = problem_output(t->problem), packed = dense_output(t->problem);
+    if (compared_scalars(t) < array_span(&packed).count)
+        return compute_stretches(t, e, dense);
     byte_span span = t->footprint.spans[BUFFER_OUT];
     size_t bytes = span_bytes(span), parts = out.format.layout == FFT_SPLIT ? 2 : 1;
     char *copy = malloc(parts * bytes);
@@ -232,7 +263,7 @@ static fft_status compare(const timing_buffers *t, const void *found)
 {
     array packed = dense_output(t->problem);
     double energy = 0, error = 0;
-    int64_t count = array_span(&packed).count;
+    int64_t count = compared_scalars(t);
     packed.format.is_real = true;
     element_run expected, actual;
     for (int64_t first = 0; first < count; first += actual.length) {

@@ -16,6 +16,10 @@ typedef struct {
     size_t bytes[BUFFER_COUNT];
     int repeats;    /* of the plan, in one timing */
     void *expected; /* the reference's output, once there has been a comparison */
+
+    /* The owner may set this for a packed, interleaved output. A long one is then compared only in short
+     * stretches, from its start to its end. */
+    bool compares_stretches;
 } timing_buffers;
 
 double monotonic_seconds(void);

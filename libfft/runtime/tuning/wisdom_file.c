@@ -3,6 +3,7 @@
 #include "libfft/runtime/tuning/wisdom_file.h"
 
 #include "libfft/base/error.h"
+#include "libfft/base/lines.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -10,14 +11,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #define HEADING "libfft wisdom "
 #define ENDING "end "
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 enum { FORMAT_VERSION = 1, MAX_LINE_BYTES = WISDOM_KEY_BYTES + 256, PATIENCE_MS = 3000 };
 
 fft_status wisdom_append(wisdom_entry ***end, const char *key, recipe winner)
@@ -62,106 +61,52 @@ static bool parse_entry(char *line, recipe *r)
            strlen(line) < WISDOM_KEY_BYTES;
 }
 
-/* The number in a line that is `prefix` and a number; else -1. */
-static long number_after(const char *prefix, const char *line)
-{
-    size_t length = strlen(prefix);
-    if (strncmp(line, prefix, length) != 0 || !line[length])
-        return -1;
-    char *end;
-    long number = strtol(line + length, &end, 10);
-    return *end ? -1 : number;
-}
-
 typedef struct {
-    const char *path;
-    long line_number;
+    line_reader lines;
     bool has_begun, is_inside; /* there has been a heading; the latest has had no ending yet */
     long count;                /* of the entries since that heading */
     wisdom_entry **end;
 } reader;
 
-static fft_status refuse_line(const reader *r, const char *fault)
-{
-    return FAIL(FFT_ERROR_IO, "%s, line %ld: %s", r->path, r->line_number, fault);
-}
-
 static fft_status read_heading(reader *r, const char *line)
 {
-    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        line += strlen(BYTE_ORDER_MARK);
-    if (!*line)
-        return FFT_OK;
     long version = number_after(HEADING, line);
     if (version < 1)
-        return refuse_line(r, "expected \"" HEADING "1\", in ASCII, ended by LF or CRLF");
+        return refuse_line(&r->lines, "expected \"" HEADING "1\", in ASCII, ended by LF or CRLF");
     if (version > FORMAT_VERSION)
         return FAIL(FFT_ERROR_UNSUPPORTED, "%s is wisdom of version %ld, and this libfft reads up to %d",
-                    r->path, version, FORMAT_VERSION);
+                    r->lines.path, version, FORMAT_VERSION);
     r->has_begun = r->is_inside = true;
     r->count = 0;
     return FFT_OK;
 }
 
-static fft_status read_line(reader *r, char *line)
+static fft_status read_line(void *context, char *line)
 {
-    for (size_t length = strlen(line); length > 0 && strchr(" \t\r\n", line[length - 1]);)
-        line[--length] = '\0';
+    reader *r = context;
     if (!r->is_inside)
         return read_heading(r, line);
-    if (!*line)
-        return FFT_OK;
     long stated = number_after(ENDING, line);
     if (stated >= 0) {
         r->is_inside = false;
-        return stated == r->count ? FFT_OK : refuse_line(r, "this count is not that of the entries above");
+        return stated == r->count ? FFT_OK
+                                  : refuse_line(&r->lines, "this count is not that of the entries above");
     }
     recipe winner;
     if (!parse_entry(line, &winner))
-        return refuse_line(r, "the entry does not match its checksum; it is damaged or cut short");
+        return refuse_line(&r->lines, "the entry does not match its checksum; it is damaged or cut short");
     r->count++;
     return wisdom_append(&r->end, line, winner);
-}
-
-static fft_status read_lines(reader *r, FILE *file)
-{
-    char line[MAX_LINE_BYTES];
-    fft_status status = FFT_OK;
-    while (status == FFT_OK && fgets(line, sizeof line, file)) {
-        r->line_number++;
-        status = *line ? read_line(r, line) : refuse_line(r, "a zero byte; this is damaged, or not wisdom");
-    }
-    if (ferror(file))
-        return FAIL(FFT_ERROR_IO, "cannot read %s: %s", r->path, strerror(errno));
-    if (status == FFT_OK && (r->is_inside || !r->has_begun))
-        return FAIL(FFT_ERROR_IO, "%s is %s", r->path, r->has_begun ? "cut short: it has no end" : "empty");
-    return status;
-}
-
-/* Opens only a regular file, because another kind, such as a FIFO, could keep planning waiting for ever. */
-static fft_status open_regular(FILE **file, const char *path)
-{
-    file_facts facts;
-    int descriptor = file_open(USER_PATH, path);
-    if (descriptor < 0)
-        return FAIL(FFT_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
-    bool is_regular = file_facts_of(&facts, descriptor) && facts.is_regular;
-    if (is_regular && (*file = fdopen(descriptor, "rb")))
-        return FFT_OK;
-    error_record("cannot read %s: %s", path, is_regular ? strerror(errno) : "it is not a regular file");
-    close(descriptor);
-    return FFT_ERROR_IO;
 }
 
 fft_status wisdom_read(wisdom_entry **list, const char *path)
 {
     *list = NULL;
-    FILE *file = NULL;
-    fft_status status = open_regular(&file, path);
-    if (status != FFT_OK)
-        return status;
-    status = read_lines(&(reader){.path = path, .end = list}, file);
-    fclose(file);
+    char room[MAX_LINE_BYTES];
+    reader r = {.lines = {.path = path, .room = room, .room_bytes = sizeof room}, .end = list};
+    fft_status status = lines_read(&r.lines, read_line, &r);
+    if (status == FFT_OK && (r.is_inside || !r.has_begun))
+        status = FAIL(FFT_ERROR_IO, "%s is %s", path, r.has_begun ? "cut short: it has no end" : "empty");
     if (status != FFT_OK) {
         wisdom_free(*list);
         *list = NULL;

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 LEGACY_STREAM = 1
 _OUT_OF_MEMORY = 2
+_RELAXED_CAPTURE = 2
 
 
 @functools.cache
@@ -45,10 +46,14 @@ def _primary_context(ordinal: int) -> c_void_p:
 
 @contextlib.contextmanager
 def on_device(ordinal: int) -> Iterator[None]:
+    """It relaxes the thread's capture mode too, or freeing an array would spoil a graph's capture."""
+    mode = c_int(_RELAXED_CAPTURE)
     _call("cuCtxPushCurrent_v2", _primary_context(ordinal))
+    _call("cuThreadExchangeStreamCaptureMode", byref(mode))
     try:
         yield
     finally:
+        _call("cuThreadExchangeStreamCaptureMode", byref(mode))
         _call("cuCtxPopCurrent_v2", byref(c_void_p()))
 
 

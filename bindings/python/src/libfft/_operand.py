@@ -77,6 +77,10 @@ class Library(ABC):
     def execute(self, plan: "CPlan", x: Operand, y: Operand, coefficients: Operand | None) -> None:
         """Runs the plan, in order with the library's own work."""
 
+    def glance(self, array: Any) -> tuple[Hashable, int]:
+        """All that `describe` depends on, and the address. None, unless that is much quicker to find."""
+        return None, 0
+
     def queue(self, x: Operand) -> int:
         """The handle of the OpenCL queue or the CUDA stream on which work on `x` belongs."""
         return 0
@@ -85,7 +89,7 @@ class Library(ABC):
         """What else, beside the place, calls must have in common to share a plan."""
         return self.lends_scratch
 
-    def check_out(self, out: Operand) -> None:  # noqa: B027
+    def check_out(self, out: Any) -> None:  # noqa: B027
         """Raises if results must not be written there."""
 
     def finished(self, y: Operand) -> Any:

@@ -13,6 +13,7 @@ from ._job import Job, Layout, Side
 from ._libraries import describe
 from ._operand import HOST, Operand
 from ._plans import CPlan, Planner, current_planner
+from ._shortcut import Shortcut
 from ._types import Shape
 
 _BACKENDS = {"opencl": _c.BACKEND_OPENCL, "cuda": _c.BACKEND_CUDA, "fftw": _c.BACKEND_FFTW}
@@ -60,6 +61,12 @@ class _OwnPlanner(Planner):
         self.options, self.callbacks = options, callbacks
         self.plans: dict[Hashable, CPlan] = {}
         self.lock = threading.Lock()
+        self.shortcut: Shortcut | None = None
+        self.plain_input = 0  # the id of the current call's x, if that call is one transform and no more
+
+    def note_run(self, plan: CPlan, x: Operand, out: Operand) -> None:
+        if id(x.array) == self.plain_input and x.library.glance(x.array)[0] is not None:
+            self.shortcut = Shortcut(plan, x, out)
 
     def adapted(self, job: Job, x: Operand, out: Any) -> Job:
         if not self.callbacks:
@@ -136,12 +143,8 @@ class Plan:
             raise TypeError(
                 f"Plan(): function must be one of libfft's, such as libfft.fft2, not {function!r}"
             )
-        if callbacks and function.__name__.removeprefix("i").rstrip("2n") not in (
-            "fft",
-            "rfft",
-            "dct",
-            "dst",
-        ):
+        self._is_plain = function.__name__.removeprefix("i").rstrip("2n") in ("fft", "rfft", "dct", "dst")
+        if callbacks and not self._is_plain:
             raise ValueError(
                 f"Plan(): callbacks are for fft, rfft, dct, dst and their inverses, not {function.__name__}"
             )
@@ -159,6 +162,9 @@ class Plan:
 
     def __call__(self, x: Any, taps: Any = None, *, out: Any = None) -> Any:
         """`taps` replaces a convolution's filter for this call."""
+        shortcut = self._planner.shortcut
+        if shortcut and taps is None and shortcut.run(x, out):
+            return out
         if getattr(x, "shape", None) != self._shape or x.dtype != self._dtype:
             raise ValueError(
                 f"{self._function.__name__}(): x must have the plan's shape {self._shape} "
@@ -166,6 +172,7 @@ class Plan:
                 f"{getattr(x, 'shape', None)} and {getattr(x, 'dtype', type(x).__name__)}"
             )
         arguments = self._arguments if taps is None else {**self._arguments, "taps": taps}
+        self._planner.plain_input = id(x) if self._is_plain else 0
         previous = current_planner.set(self._planner)
         try:
             return self._function(x, out=out, **arguments)

@@ -90,6 +90,9 @@ class Planner:
         """The job as this planner does it."""
         return job
 
+    def note_run(self, plan: CPlan, x: Operand, out: Operand) -> None:
+        """The plan has been run straight into the argument `out`."""
+
     def plan_for(self, job: Job, layout: Layout, x: Operand) -> CPlan:
         key = job, layout, x.place, x.library.plan_key(x)
         if x.place.api == "cuda" and _cuda.is_capturing(x.library.queue(x)):

@@ -57,7 +57,7 @@ def checked_out(out: Any, x: Operand, shape: Shape, element: Element) -> Operand
         and 0 not in shape
     ):
         raise ValueError("out is broadcast, so its elements share memory")
-    x.library.check_out(given)
+    x.library.check_out(out)
     return given
 
 
@@ -166,4 +166,6 @@ def run(
         values = library.conjugated(values)
     if given and not y:
         library.assign(out, values)
+    elif y and not conjugate:
+        planner.note_run(plan, x, y)
     return out if given else values

@@ -1,5 +1,6 @@
 """CuPy's arrays. Work goes on the current stream of their device, and memory comes from CuPy's allocator."""
 
+from collections.abc import Hashable
 from typing import Any
 
 import cupy
@@ -25,6 +26,12 @@ class CuPy(Library):
         element, memory = _elements.of_numpy(array.dtype), array.data
         place, is_aligned = Place("cuda", memory.device_id), memory.ptr % element.alignment == 0
         return Operand(array, self, place, array.shape, array.strides, element, memory.ptr, is_aligned)
+
+    def glance(self, array: Any) -> tuple[Hashable, int]:
+        memory = array.data
+        if memory.ptr % array.itemsize:
+            return None, memory.ptr
+        return (array.shape, array.strides, array.dtype, memory.device_id), memory.ptr
 
     def empty(self, beside: Operand, shape: Shape, element: Element, for_device: bool = False) -> Any:
         with beside.array.device:

@@ -49,8 +49,8 @@ class NumPy(Library):
     def execute(self, plan: "CPlan", x: Operand, y: Operand, coefficients: Operand | None) -> None:
         execute_on_host(plan, x, y, coefficients)
 
-    def check_out(self, out: Operand) -> None:
-        if not out.array.flags.writeable:
+    def check_out(self, out: Any) -> None:
+        if not out.flags.writeable:
             raise ValueError("out is read-only")
 
     def from_numpy(self, beside: Operand, values: NDArray[Any]) -> Any:

@@ -1,7 +1,7 @@
 """PyTorch's tensors. On CUDA, work goes on the current stream, and memory comes from PyTorch's allocator."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,12 @@ class PyTorch(Library):
             array, self, _place_of(array.device), tuple(array.shape), strides, element, address, is_direct
         )
 
+    def glance(self, array: Any) -> tuple[Hashable, int]:
+        address, dtype = array.data_ptr(), array.dtype
+        if array.requires_grad or array.is_conj() or array.is_neg() or address % dtype.itemsize:
+            return None, address
+        return (array.shape, array.stride(), dtype, array.device), address
+
     def empty(self, beside: Operand, shape: Shape, element: Element, for_device: bool = False) -> Any:
         return beside.array.new_empty(shape, dtype=dtype_of(element))
 
@@ -72,9 +78,9 @@ class PyTorch(Library):
                 plan, self.queue(x), x, y, coefficients, 0 if scratch is None else scratch.data_ptr()
             )
 
-    def check_out(self, out: Operand) -> None:
+    def check_out(self, out: Any) -> None:
         # Autograd then notices if it had saved the tensor's old values.
-        torch.autograd.graph.increment_version(out.array)
+        torch.autograd.graph.increment_version(out)
 
     def transposed(self, array: Any, axes: Sequence[int]) -> Any:
         return array.permute(axes)
