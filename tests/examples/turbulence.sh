@@ -10,9 +10,10 @@ cd "$work"
 run 0 "$turbulence" --grid 20 --steps 100
 shows '^Step 0: energy 0.5000'
 shows '^Step 100: energy 0.[34]'
-pngtopam turbulence.png | pamfile >"$out"
+pngtopam turbulence.png >turbulence.pam
+pamfile turbulence.pam >"$out"
 shows '40 by 40'
-(($(pngtopam turbulence.png | pamsumm -min -brief) < 128)) || fail "the picture has no strong vortex"
+(($(pamsumm -min -brief turbulence.pam) < 128)) || fail "the picture has no strong vortex"
 
 run 1 "$turbulence" --grid 20 --steps 1 --tolerance 1e-10 --output wrong.png
 shows "differs from GSL's"

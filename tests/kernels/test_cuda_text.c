@@ -255,9 +255,17 @@ TEST(other_families_get_launch_bounds_and_no_vectors)
 TEST(pipelines_compile)
 {
     need_nvrtc();
-    check_text("f32 c2c 2^16 batch=1024", "STREAM_LOAD_PAIR(", true);
+    check_text("f32 c2c 2^16 batch=1024 | solver=pipeline", "STREAM_LOAD_PAIR(", true);
     check_text("f64 c2c 2^14 batch=64 inplace in=split out=split | solver=pipeline lag=1048576 wide",
                "STREAM_LOAD_REAL(", false);
+}
+
+TEST(hints_to_the_cache_compile)
+{
+    need_nvrtc();
+    check_text("f32 c2c 2^15 batch=1024 | solver=cluster", "prefetch", false);
+    check_text("f64 c2c 4096x4096 axes=0 | solver=tile", "WIDE_LOAD_PAIR(in", false);
+    check_text("f32 r2c 4096x4096 axes=0 | solver=tile", "WIDE_LOAD_REAL(", true);
 }
 
 TEST(the_measurements_styles_compile)
@@ -350,6 +358,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(fusions_compile),
         cmocka_unit_test(other_families_get_launch_bounds_and_no_vectors),
         cmocka_unit_test(pipelines_compile),
+        cmocka_unit_test(hints_to_the_cache_compile),
         cmocka_unit_test(the_measurements_styles_compile),
         cmocka_unit_test(kernels_call_the_callbacks_of_the_promised_types),
         cmocka_unit_test(a_callback_must_have_exactly_the_promised_type),

@@ -4,6 +4,7 @@
 #include "tests/support/support.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define STEERED "stream family=hopper solver=cluster"
@@ -82,6 +83,26 @@ TEST(every_kind_of_slab_gives_the_right_result)
     }
 }
 
+/* The batch is long, so the check runs only its head. */
+TEST(the_self_check_passes_a_right_cluster_and_finds_a_wrong_one)
+{
+    need_clusters();
+    bool is_on_mock = strstr(device_at(&cuda_driver, 0)->name, "Mock");
+    for (int is_wrong = 0; is_wrong <= is_on_mock; is_wrong++) {
+        trial t = trial_of("2^12 batch=140 %s | " STEERED, is_wrong ? "backward" : "");
+        t.options.self_check = FFT_SELF_CHECK_ON;
+        if (is_wrong)
+            setenv("MOCK_NVRTC_MISCOMPILES", "1", 1);
+        fft_plan_t *plan;
+        assert_int_equal(trial_try_plan(&t, &plan), FFT_OK);
+        unsetenv("MOCK_NVRTC_MISCOMPILES");
+        assert_non_null(strstr(fft_plan_describe(plan), "cluster"));
+        assert_int_equal(strstr(fft_plan_describe(plan), "without optimising") != NULL, is_wrong);
+        expect(trial_judge(&t, plan, NULL));
+        fft_destroy(plan);
+    }
+}
+
 /* Draws problems until one can have a cluster. */
 static void draw_clustered(char line[LINE_BYTES], uint64_t seed, int bits, fft_backend backend)
 {
@@ -117,6 +138,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(only_a_measured_family_gets_them_and_only_through_cuda),
         cmocka_unit_test(they_keep_to_the_size_that_the_device_allows),
         cmocka_unit_test(every_kind_of_slab_gives_the_right_result),
+        cmocka_unit_test(the_self_check_passes_a_right_cluster_and_finds_a_wrong_one),
         cmocka_unit_test(random_problems_in_clusters),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -16,6 +16,14 @@ static device_limits h100(void)
                            .dialect = &nvidia_opencl_dialect};
 }
 
+/* Its choices never change. */
+static device_limits h100_as_released(void)
+{
+    device_limits limits = h100();
+    limits.family = &first_hopper_family;
+    return limits;
+}
+
 static device_limits cpu(void)
 {
     return (device_limits){device_family_named("cpu"),         512 << 10, 4096, 16, true,
@@ -103,7 +111,7 @@ TEST(pipelines_of_columns_and_of_few_slabs_share_a_program)
         schedule s[2];
         for (int k = 0; k < 2; k++) {
             trial t = trial_of("%s | solver=pipeline", pairs[i][k]);
-            s[k] = schedule_by(ON_QUEUE, &t, h100());
+            s[k] = schedule_by(ON_QUEUE, &t, h100_as_released());
             assert_non_null(strstr(s[k].description, "pipeline"));
         }
         expect(strcmp(s[0].launches[1].source, s[1].launches[1].source) == 0);
@@ -145,7 +153,7 @@ TEST(measured_plans_keep_their_fingerprints)
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
         trial t = trial_of("%s | measure", cases[i].line);
-        schedule s = schedule_by(ON_QUEUE, &t, h100());
+        schedule s = schedule_by(ON_QUEUE, &t, h100_as_released());
         expect(schedule_fingerprint(&s) == cases[i].fingerprint || trial_fault(&t, "its wisdom is lost"));
         schedule_free(&s);
     }

@@ -80,6 +80,7 @@ TEST(a_fault_in_any_solver_is_found)
     static const char *const cases[][2] = {
         {"butterfly", "c2c 5 batch=3 |"},
         {"tile", "f64 c2c 6 batch=3 inplace backward |"},
+        {"cluster", NULL}, /* OpenCL has none; see test_clusters */
         {"pipeline", "c2c 2^8 batch=4 | family=hopper local=1024 lag=4096"},
         {"cooley-tukey", "c2c 12 in=split out=blocked2 |"},
         {"axes", "r2c 3x4 scale=n |"},
@@ -99,6 +100,8 @@ TEST(a_fault_in_any_solver_is_found)
     for (int i = 0; solver_name(i); i++) {
         assert_true(i < COUNT_OF(cases));
         assert_string_equal(cases[i][0], solver_name(i));
+        if (!cases[i][1])
+            continue;
         char line[LINE_BYTES];
         snprintf(line, sizeof line, "%s queue solver=%s%s", cases[i][1], cases[i][0],
                  strstr(cases[i][1], "family") ? "" : " family=gpu");

@@ -7,7 +7,7 @@
 /* So many bytes fill several of the largest tiles. */
 enum { LEAST_BYTES = 2 << 20 };
 
-/* It is a power of two. */
+/* It is a power of two. The lines of a launch in clusters are its slabs, which count as a tile each. */
 static int64_t tile_lines_of(const launch *l)
 {
     int64_t tile_lines = 1;
@@ -51,7 +51,7 @@ static launch shortened(launch l, int64_t whole_count, int64_t count)
 {
     int64_t tile_lines = tile_lines_of(&l);
     l.lines = l.lines / whole_count * count;
-    l.groups = (size_t)ceil_div(l.lines, tile_lines);
+    l.groups = (size_t)(ceil_div(l.lines, tile_lines) * max64(l.demand.cluster_groups, 1));
     return l;
 }
 

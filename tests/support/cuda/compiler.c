@@ -91,6 +91,12 @@ int nvrtcCompileProgram(program *p, int flag_count, const char *const *flags)
     FILE *source = fdopen(mkstemp(stem), "w");
     if (!source)
         return OUT_OF_MEMORY;
+    /* A test may ask for a compiler that gets one sign wrong whenever it optimises. */
+    char *sum = getenv("MOCK_NVRTC_MISCOMPILES") ? strstr(p->source, " + x") : NULL;
+    for (int i = 0; i < flag_count; i++)
+        sum = strstr(flags[i], "-O0") ? NULL : sum;
+    if (sum)
+        sum[1] = '-';
     fputs("#line 1 \"source\"\n", source);
     translate(source, p->source);
     fclose(source);
