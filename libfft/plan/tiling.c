@@ -86,7 +86,10 @@ static bool share_among(tiling_search *search, int64_t items)
         double gathers = stage_lane_instructions(compiler, spec, spec->stages[i]);
         demand->instructions += rounds * (work->instructions + gathers * (spec->lanes - 1));
         demand->item_points = (int)fmax(demand->item_points, rounds * work->points);
-        demand->words[work->is_busy] = (int)fmax(demand->words[work->is_busy], rounds * work->words);
+        /* No barrier stands before a store to global memory, so the compiler may do those rounds one by one.
+         */
+        double held_rounds = is_global(&spec->stages[i]->nest.views[SINK]) ? 1 : rounds;
+        demand->words[work->is_busy] = (int)fmax(demand->words[work->is_busy], held_rounds * work->words);
         demand->registers = (int)fmax(demand->registers, compiler->base_registers + rounds * work->registers);
     }
     bool is_copied_both_ways = spec->stage_count > 1 && search->works[0].radix == 1 &&

@@ -80,7 +80,7 @@ const cost_model hopper_costs = {
 /* Assumed. They only select candidates, among which the cost model chooses. */
 const search_settings hopper_search = {
     .filling_groups = 4,
-    .tighter_register_limits = 2,
+    .tighter_register_limits = 3,
     .alternates_order = true,
     .scatter_ratio = 1.9,     /* just below 2, so that a ratio of 2 passes despite rounding */
     .aligned_elements = 16,   /* one cache line of complex fp32 */
