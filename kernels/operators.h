@@ -40,7 +40,9 @@ typedef struct operator_call {
 typedef struct {
     void (*make_links)(const operator_call *c, operator_link *links);
     int link_count;
-    double instructions; /* about how many it takes for one element; the cost model uses this */
+
+    /* About what it takes for one element, for the cost model. A lookup is a load from a table. */
+    double instructions, lookups;
 } operator_definition;
 
 const operator_definition *operator_defined(operator_kind kind);

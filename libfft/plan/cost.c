@@ -6,7 +6,10 @@
  *     in flight    the L1 cache can hold only so many loads that await an answer.
  *
  * The four overlap, though not perfectly. So the estimate is the cube root of the sum of their cubes, which
- * is a little more than the largest. The constants are in families/. */
+ * is a little more than the largest, plus a share of the last two, which are waits that nothing hides.
+ *
+ * The constants are in families/, and fft-calibrate fits them. A new term must vanish when its constant is 0,
+ * so that the first release's constants still give its plans. */
 #include "libfft/plan/cost.h"
 
 #include "libfft/base/integer.h"
@@ -23,16 +26,19 @@ static double memory_seconds(const device_family *family, double bytes, double d
     return bytes * (missed / family->speeds->memory_rate + (1 - missed) / family->speeds->cache_rate);
 }
 
-static double launch_seconds(const device_limits *device)
+/* The time from one launch to the next. The host takes a while over each, so it cannot keep up with very
+ * short kernels. A little of their time counts even so, as the shorter still ends first. */
+static double launched_seconds(const device_limits *device, double running)
 {
     const device_speeds *speeds = device->family->speeds;
     bool is_early = device->dialect->starts_early && speeds->early_launch_seconds > 0;
-    return is_early ? speeds->early_launch_seconds : speeds->launch_seconds;
+    double gap = is_early ? speeds->early_launch_seconds : speeds->launch_seconds;
+    return fmax(gap + running, speeds->enqueue_seconds + running / 16);
 }
 
 double least_pass_seconds(const device_limits *device, double bytes)
 {
-    return launch_seconds(device) + memory_seconds(device->family, bytes, bytes);
+    return launched_seconds(device, memory_seconds(device->family, bytes, bytes));
 }
 
 /* The generator has not yet chosen its padding against bank conflicts, so a sixteenth stands for that. */
@@ -78,7 +84,7 @@ int tighter_register_limit(const device_limits *device, const kernel_demand *dem
 {
     enum { BARE_REGISTERS = 12, FEWEST_REGISTERS = 32 };
     const hardware_facts *h = device->family->hardware;
-    int64_t least = max64(BARE_REGISTERS + max64(demand->words[0], demand->words[1]), FEWEST_REGISTERS);
+    int64_t least = max64(BARE_REGISTERS + demand->held_words, FEWEST_REGISTERS);
     int64_t resident = resident_groups(h, demand);
     if (resident * device->compute_units >= demand->groups)
         return 0;
@@ -119,6 +125,12 @@ static double bandwidth_seconds(const device_family *family, const kernel_demand
     return (1 - cached) * seconds + cached * bytes / m->handover_rate;
 }
 
+/* The bytes that one work-group's stages hand to each other. */
+static double exchanged_bytes(const kernel_demand *demand)
+{
+    return (demand->stage_count - 1) * (double)demand->local_bytes;
+}
+
 /* The cycles for which one work-group occupies its compute unit's arithmetic, or its path to memory. */
 static double busy_cycles(const device_family *family, const kernel_demand *demand)
 {
@@ -132,20 +144,20 @@ static double busy_cycles(const device_family *family, const kernel_demand *dema
                         family->speeds->instruction_cycles[demand->precision] * slowdown;
 
     const traffic *read = &demand->sides[SOURCE], *written = &demand->sides[SINK];
-    double requests = read->cache_lines * m->cache_line_cycles[SOURCE] +
-                      written->cache_lines * m->cache_line_cycles[SINK] +
-                      written->requested_bytes * m->written_byte_cycles +
-                      demand->exchanged.requested_bytes * m->remote_byte_cycles;
-    return fmax(arithmetic, requests);
+    double requests =
+        read->cache_lines * m->cache_line_cycles[SOURCE] + written->cache_lines * m->cache_line_cycles[SINK] +
+        written->requested_bytes * m->written_byte_cycles +
+        (written->sector_bytes - written->bytes) * m->partial_byte_cycles +
+        exchanged_bytes(demand) * m->local_byte_cycles + demand->remote_bytes * m->remote_byte_cycles;
+    return fmax(arithmetic, requests) + m->unhidden_work * fmin(arithmetic, requests);
 }
 
 /* The cycles for which one work-group waits, while others can use its compute unit. */
 static double idle_cycles(const cost_model *m, const kernel_demand *demand)
 {
-    double exchanged_bytes = (demand->stage_count - 1) * (double)demand->local_bytes;
     return demand->instructions * m->dependency_cycles + demand->stage_count * m->stage_cycles +
-           exchanged_bytes * m->exchanged_byte_cycles +
-           demand->exchanges * (m->exchange_cycles + demand->cluster_groups * m->member_cycles) +
+           exchanged_bytes(demand) * m->exchanged_byte_cycles + demand->lookups * m->lookup_cycles +
+           demand->exchanges * m->exchange_cycles +
            (demand->pipelined_passes ? m->ticket_cycles[demand->uses_ring] : 0);
 }
 
@@ -180,9 +192,14 @@ static double spill_slowdown(const device_limits *device, const kernel_demand *d
     const cost_model *m = device->family->costs;
     if (m->spill_slowdown == 0)
         return 1;
-    double needed = m->least_registers + fmax(demand->words[0] * m->least_registers_per_word[0],
-                                              demand->words[1] * m->least_registers_per_word[1]);
-    return 1 + m->spill_slowdown * fmax(needed - register_allowance(device, demand), 0);
+    double pressure = (double)demand->registers / register_allowance(device, demand);
+    return 1 + m->spill_slowdown * fmax(pressure - m->spill_pressure, 0);
+}
+
+/* A cluster's work-groups start together and keep in step, so they fill each other's gaps less well. */
+static double cluster_slowdown(const cost_model *m, const kernel_demand *demand)
+{
+    return demand->cluster_groups ? 1 + m->cluster_slowdown * log2(demand->cluster_groups) : 1;
 }
 
 static double crowding_handicap(const device_family *family, const kernel_demand *demand)
@@ -201,18 +218,20 @@ double pass_seconds(const device_limits *device, const kernel_demand *demand)
     const device_family *family = device->family;
     const cost_model *m = family->costs;
     if (demand->groups == 0)
-        return launch_seconds(device);
+        return launched_seconds(device, 0);
     /* The busiest compute unit does `groups_per_unit` work-groups, `resident` of them at a time. */
     double groups_per_unit = (double)ceil_div(demand->groups, device->compute_units);
     double resident = fmin((double)resident_groups(family->hardware, demand), groups_per_unit);
     double busy = busy_cycles(family, demand);
 
     double bandwidth = bandwidth_seconds(family, demand);
-    double throughput = groups_per_unit * busy / family->speeds->cycles_per_second;
+    double throughput =
+        groups_per_unit * busy * cluster_slowdown(m, demand) / family->speeds->cycles_per_second;
     double chain =
         groups_per_unit / resident * (busy + idle_cycles(m, demand)) / family->speeds->cycles_per_second;
     double in_flight = in_flight_seconds(family, demand, groups_per_unit, resident);
-    double running = cbrt(cube(bandwidth) + cube(throughput) + cube(chain) + cube(in_flight));
-    return launch_seconds(device) + running * spill_slowdown(device, demand) *
-                                        spill_handicap(device, demand) * crowding_handicap(family, demand);
+    double running = cbrt(cube(bandwidth) + cube(throughput) + cube(chain) + cube(in_flight)) +
+                     m->unhidden_chain * chain + m->unhidden_flight * in_flight;
+    return launched_seconds(device, running * spill_slowdown(device, demand) *
+                                        spill_handicap(device, demand) * crowding_handicap(family, demand));
 }

@@ -37,6 +37,7 @@ typedef struct {
     double accesses;     /* to the storage's elements */
     double elements;     /* the same, but an element that several points access counts once */
     double instructions; /* of the operators alone */
+    double lookups;
     bool is_permuted, is_folded;
 } view_work;
 
@@ -47,6 +48,7 @@ static view_work work_of(const view *v)
         const operator_definition *definition = operator_defined(op->kind);
         double share = (double)op->reach / (double)op->extent;
         work.instructions += work.accesses * definition->instructions;
+        work.lookups += work.accesses * definition->lookups;
         work.is_folded |= op->kind == OPERATOR_FOLD;
         work.is_permuted |= op->kind == OPERATOR_PERMUTE;
         /* A window accesses nothing for the positions that it pads. */
@@ -78,7 +80,7 @@ double stage_words(const stage *s, fft_precision precision)
     return stage_points(s) * 2 * scalar_bytes(precision) / sizeof(uint32_t);
 }
 
-bool stage_is_busy(const compiler_model *compiler, const stage *s)
+static bool stage_is_busy(const compiler_model *compiler, const stage *s)
 {
     return point_instructions(compiler, s) > compiler->busy_instructions || stage_convolves(s);
 }
@@ -98,6 +100,13 @@ double stage_instructions(const compiler_model *compiler, const stage *s)
     if (stage_convolves(s))
         arithmetic = 2 * arithmetic + compiler->filter_instructions * radix;
     return compiler->loop_instructions * s->loop_count + arithmetic + radix * point_instructions(compiler, s);
+}
+
+double stage_lookups(const stage *s)
+{
+    const view *views = s->nest.views;
+    return stage_radix(s) *
+           (work_of(&views[SOURCE]).lookups + work_of(&views[SINK]).lookups + stage_convolves(s));
 }
 
 /* Whether the lanes of a vector along that loop are adjacent in the view's storage. */
@@ -274,7 +283,7 @@ void demand_count_traffic(kernel_demand *demand, const hardware_facts *hardware,
     demand->sides[side] = is_in_cluster ? (traffic){.run_bytes = 1} : stage_traffic(hardware, spec, s, side);
     if (is_in_cluster && side == SINK) {
         demand->exchanges = 1;
-        demand->exchanged = stage_traffic(hardware, spec, s, side);
+        demand->remote_bytes = stage_traffic(hardware, spec, s, side).requested_bytes;
     }
 }
 
@@ -299,8 +308,7 @@ static void hold_as_much(kernel_demand *demand, const kernel_demand *other)
 {
     demand->item_points = (int)max64(demand->item_points, other->item_points);
     demand->registers = (int)max64(demand->registers, other->registers);
-    for (int is_busy = 0; is_busy < 2; is_busy++)
-        demand->words[is_busy] = (int)max64(demand->words[is_busy], other->words[is_busy]);
+    demand->held_words = (int)max64(demand->held_words, other->held_words);
 }
 
 void demand_append(kernel_demand *whole, const kernel_demand *next)
@@ -308,11 +316,10 @@ void demand_append(kernel_demand *whole, const kernel_demand *next)
     hold_as_much(whole, next);
     whole->stage_count += next->stage_count;
     whole->instructions += next->instructions;
+    whole->lookups += next->lookups;
     whole->sides[SINK] = next->sides[SINK];
-    if (next->exchanges) {
-        whole->exchanges += next->exchanges;
-        whole->exchanged = mean_traffic(&whole->exchanged, 1, &next->exchanged, 1);
-    }
+    whole->exchanges += next->exchanges;
+    whole->remote_bytes += next->remote_bytes;
 }
 
 void demand_blend(kernel_demand *mean, const kernel_demand *other)
@@ -324,6 +331,7 @@ void demand_blend(kernel_demand *mean, const kernel_demand *other)
     mean->stage_count = (int)max64(mean->stage_count, other->stage_count);
     mean->local_bytes = max64(mean->local_bytes, other->local_bytes);
     mean->instructions = ours * mean->instructions + theirs * other->instructions;
+    mean->lookups = ours * mean->lookups + theirs * other->lookups;
     for (view_role side = SOURCE; side <= SINK; side++)
         mean->sides[side] = mean_traffic(&mean->sides[side], ours, &other->sides[side], theirs);
 }

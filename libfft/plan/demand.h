@@ -23,15 +23,16 @@ typedef struct {
     int item_points;    /* the most complex numbers that a work-item holds at once */
     int registers;      /* how many a work-item wants */
     int register_limit; /* how many it is allowed, if that is fewer; else 0 */
-    int words[2]; /* the most 32-bit words of points that it holds: in a plain butterfly, and in a busy one */
+    int held_words;     /* the 32-bit words of points that it cannot do without */
     int stage_count;
     int64_t local_bytes; /* of a work-group, before padding */
     double instructions; /* of one work-item */
+    double lookups;      /* its loads from tables, apart from the few for the twiddles between stages */
     traffic sides[2];    /* of SOURCE and SINK, in global memory */
 
     /* These are 0 outside a cluster. An exchange is one pass's stores to the other work-groups. */
     int cluster_groups, exchanges;
-    traffic exchanged;
+    double remote_bytes; /* of the sectors that all those stores request */
 
     /* These are 0 outside a pipeline. */
     int pipelined_passes;
@@ -56,9 +57,9 @@ int64_t storage_bytes(const storage *s, fft_precision precision);
 /* These are for one butterfly of the stage. Its points are the complex numbers that it holds. */
 double stage_points(const stage *s);
 double stage_words(const stage *s, fft_precision precision);
-bool stage_is_busy(const compiler_model *compiler, const stage *s);
 double stage_registers(const compiler_model *compiler, const stage *s, fft_precision precision);
 double stage_instructions(const compiler_model *compiler, const stage *s);
+double stage_lookups(const stage *s);
 
 /* The instructions that each lane of a vector, after the first, adds to a butterfly. */
 double stage_lane_instructions(const compiler_model *compiler, const pass_spec *spec, const stage *s);

@@ -27,8 +27,7 @@ typedef LIST(const stage *) stage_list;
 typedef struct {
     int64_t butterflies; /* in a line */
     int radix;
-    bool is_busy;
-    double points, words, registers, instructions; /* of one butterfly */
+    double points, words, registers, instructions, lookups; /* of one butterfly */
 } stage_work;
 
 typedef struct {
@@ -78,18 +77,18 @@ static bool share_among(tiling_search *search, int64_t items)
     kernel_demand *demand = &search->trial.demand;
     const compiler_model *compiler = search->planner->device.family->compiler;
     spec->items = demand->items = (int)items;
-    demand->instructions = 0;
-    demand->item_points = demand->registers = demand->words[0] = demand->words[1] = 0;
+    demand->instructions = demand->lookups = 0;
+    demand->item_points = demand->registers = demand->held_words = 0;
     for (int i = 0; i < spec->stage_count; i++) {
         const stage_work *work = &search->works[i];
         double rounds = (double)ceil_div(tile_butterflies(search, i), items);
         double gathers = stage_lane_instructions(compiler, spec, spec->stages[i]);
         demand->instructions += rounds * (work->instructions + gathers * (spec->lanes - 1));
+        demand->lookups += rounds * work->lookups;
         demand->item_points = (int)fmax(demand->item_points, rounds * work->points);
-        /* No barrier stands before a store to global memory, so the compiler may do those rounds one by one.
-         */
+        /* No barrier stands before a store to global memory, so those rounds can be done one by one. */
         double held_rounds = is_global(&spec->stages[i]->nest.views[SINK]) ? 1 : rounds;
-        demand->words[work->is_busy] = (int)fmax(demand->words[work->is_busy], held_rounds * work->words);
+        demand->held_words = (int)fmax(demand->held_words, held_rounds * work->words);
         demand->registers = (int)fmax(demand->registers, compiler->base_registers + rounds * work->registers);
     }
     bool is_copied_both_ways = spec->stage_count > 1 && search->works[0].radix == 1 &&
@@ -216,11 +215,11 @@ static void count_stage_work(tiling_search *search)
         stage_work *work = &search->works[i];
         *work = (stage_work){.butterflies = stage_butterflies(s),
                              .radix = stage_radix(s),
-                             .is_busy = stage_is_busy(compiler, s),
                              .points = stage_points(s),
                              .words = stage_words(s, p->precision),
                              .registers = stage_registers(compiler, s, p->precision),
-                             .instructions = stage_instructions(compiler, s)};
+                             .instructions = stage_instructions(compiler, s),
+                             .lookups = stage_lookups(s)};
         search->line_points = max64(search->line_points, (int64_t)((double)work->butterflies * work->points));
     }
 }

@@ -47,8 +47,9 @@ static void measure_memory(calibration *c, subject *on)
     while (rates[outgrown] > (rates[fastest] + memory_rate) / 2)
         outgrown++;
 
+    set_within_reason(c, "enqueue_seconds", launch);
     set_within_reason(c, on->device.limits.dialect->starts_early ? "early_launch_seconds" : "launch_seconds",
-                      launch);
+                      launch / 2);
     set_within_reason(c, "memory_rate", memory_rate);
     set_within_reason(c, "cache_rate", rates[fastest]);
     /* Without a clear fall, the family's value is the better guess. */

@@ -79,7 +79,7 @@ TEST(a_file_may_be_saved_in_any_usual_way)
         calibration c;
         assert_int_equal(read_text(&c, texts[i]), FFT_OK);
         assert_true(c.family.speeds->memory_rate == 1.5e12);
-        assert_true(c.family.speeds->cache_rate == hopper_speeds.cache_rate);
+        assert_true(c.family.speeds->cache_rate == hopper_family.speeds->cache_rate);
     }
 }
 

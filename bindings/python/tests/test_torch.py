@@ -192,7 +192,7 @@ def test_out_and_mistakes():
 def test_a_graph_outlives_the_cache():
     x, taps = tensor((4, 1 << 15), "f").cuda(), tensor((4, 99), "f").cuda()
     graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
+    with torch.cuda.graph(graph, capture_error_mode="thread_local"):  # JAX has threads that poll
         y = ours.rfft(ours.convolve(x, taps, "causal"))
     libfft.clear_cache()
     x *= 2

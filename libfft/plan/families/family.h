@@ -59,12 +59,13 @@ typedef struct {
 /* How fast a typical member is. */
 typedef struct {
     double cycles_per_second;
-    double
-        instruction_cycles[2]; /* for which one wave's instruction occupies a compute unit; fp32 and fp64 */
-    double launch_seconds;
-    double
-        early_launch_seconds; /* the same, if a kernel may start before the last has ended; 0 for no gain */
+    double instruction_cycles[2];   /* for which a wave's instruction occupies a unit; fp32 and fp64 */
     double memory_rate, cache_rate; /* bytes a second, read plus written */
+
+    /* What the device adds to each kernel's time. The second holds where a kernel may start before the last
+     * has ended, and is 0 if that gains nothing. */
+    double launch_seconds, early_launch_seconds;
+    double enqueue_seconds; /* what the host spends on a launch meanwhile */
 } device_speeds;
 
 /* What else turns a kernel's demand into time. cost.c has the formulas. */
@@ -72,11 +73,18 @@ typedef struct {
     /* The cycles for which a compute unit is occupied: */
     double cache_line_cycles[2]; /* by each cache line of a request; for a read and a write */
     double written_byte_cycles;  /* by each byte of the sectors that a request writes */
+    double partial_byte_cycles;  /* by each byte that a written sector leaves as it was */
+    double local_byte_cycles;    /* by each byte that one stage hands to the next */
 
     /* The cycles for which a work-group waits, while others can run: */
     double dependency_cycles;     /* for each instruction of a work-item */
     double stage_cycles;          /* for each stage */
     double exchanged_byte_cycles; /* for each byte that one stage hands to the next */
+    double lookup_cycles;         /* for each of a work-item's loads from a table */
+
+    /* The shares that add to the time although something else is slower: of the lesser of arithmetic and
+     * requests, of the chain, and of the loads in flight. */
+    double unhidden_work, unhidden_chain, unhidden_flight;
 
     double latency_seconds;       /* of a load from global memory */
     double run_overhead_bytes[2]; /* what each contiguous run costs beyond its own; for a read and a write */
@@ -87,10 +95,9 @@ typedef struct {
      * that adds, on average. */
     int local_rounding_bytes;
 
-    /* For a kernel whose registers are limited. It spills unless it has the first number, and for each word
-     * of its points the second: in a plain butterfly, and in a busy one. */
-    double least_registers, least_registers_per_word[2];
-    double spill_slowdown; /* the share that is added to its time for each register that it lacks */
+    /* A kernel's pressure is the registers that it wants, over those that it may have. */
+    double spill_pressure; /* above this it begins to spill */
+    double spill_slowdown; /* the share that is added to its time for each unit of pressure beyond that */
 
     /* For pipelines. Of each pair, the first is for one without a ring, and the second for one with it. */
     double ticket_cycles[2];  /* for which a work-group waits for its ticket and for the pass before */
@@ -101,7 +108,7 @@ typedef struct {
     /* For clusters. */
     double remote_byte_cycles; /* for which each byte that is stored to another work-group occupies a unit */
     double exchange_cycles;    /* for which a work-group waits at the barriers of one exchange */
-    double member_cycles;      /* what each of the cluster's work-groups adds to that */
+    double cluster_slowdown;   /* the share that each doubling of a cluster adds to the units' work */
 } cost_model;
 
 /* Which candidates are worth trying on such hardware. */
@@ -226,8 +233,6 @@ extern const device_family cdna_family, rdna_family, apple_family;
 extern const device_family intel_integrated_family, intel_arc_family, intel_max_family;
 
 /* The parts of Hopper's table, for the families that borrow them. */
-extern const hardware_facts hopper_hardware;
-extern const device_speeds hopper_speeds;
 extern const compiler_model hopper_compiler;
 extern const cost_model hopper_costs;
 extern const search_settings hopper_search;

@@ -2,6 +2,24 @@
  * only these values repeat that search. So they must never change; tests/plan/test_fingerprints.c checks. */
 #include "libfft/plan/families/family.h"
 
+static const hardware_facts hardware = {
+    .wave_items = 32,
+    .unit_waves = 64,
+    .unit_groups = 32,
+    .register_files = 4,
+    .file_registers = 512,
+    .max_item_registers = 255,
+    .register_grain = 8,
+    .unit_storage_bytes = 256 << 10,
+    .unit_local_bytes = 228 << 10,
+    .reserved_local_bytes = 1 << 10,
+    .bank_row_bytes = 128,
+    .request_items = 32,
+    .sector_bytes = 32,
+    .cache_line_bytes = 128,
+    .cache_bytes = 50e6,
+};
+
 const compiler_model first_release_compiler = {
     .base_registers = 16,
     .plain_registers_per_word = 1.45,
@@ -47,8 +65,8 @@ const search_settings first_release_search = {
     .pipeline_shapes = {{256, 32 << 10}, {512, 64 << 10}, {256, 64 << 10}, {128, 32 << 10}},
 };
 
-#define SHARED_TABLES                                                                                      \
-    .hardware = &hopper_hardware, .speeds = &speeds, .compiler = &first_release_compiler, .costs = &costs, \
+#define SHARED_TABLES                                                                               \
+    .hardware = &hardware, .speeds = &speeds, .compiler = &first_release_compiler, .costs = &costs, \
     .search = &first_release_search
 
 const device_family first_hopper_family = {

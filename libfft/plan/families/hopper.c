@@ -1,7 +1,7 @@
 /* NVIDIA's Hopper GPUs, as measured on an H100. family.h says what each field means. */
 #include "libfft/plan/families/family.h"
 
-const hardware_facts hopper_hardware = {
+static const hardware_facts hopper_hardware = {
     /* From the CUDA C++ Programming Guide: its table of technical specifications, and its section "Compute
      * Capability 9.0". */
     .wave_items = 32,
@@ -19,8 +19,9 @@ const hardware_facts hopper_hardware = {
     .file_registers = 512,
     .register_grain = 8,
 
-    /* The size of an H100's L2 cache, as the cost model was fitted with it. */
-    .cache_bytes = 50e6,
+    /* Fitted with the speeds below. The L2 cache has 50 MB, but each of its halves keeps its own copy of
+       data. */
+    .cache_bytes = 28.6e6,
 
     /* From the Nsight Compute Profiling Guide, which defines "request" and "sector". */
     .request_items = 32,
@@ -41,37 +42,43 @@ const compiler_model hopper_compiler = {
     .global_gather_instructions = 8,
 };
 
-/* Fitted by least squares to timed kernels, as doc/design.md describes. */
-const device_speeds hopper_speeds = {
+/* These and the costs are what `fft-calibrate --driver cuda` wrote on an H100, which is kept as
+ * tests/samples/calibration-v1.txt. OpenCL's launch_seconds is as fft-bench measures it. */
+static const device_speeds hopper_speeds = {
     .cycles_per_second = 1.75e9,
-    .instruction_cycles = {0.194, 0.56},
+    .instruction_cycles = {0.161, 0.304},
     .launch_seconds = 6.3e-6,
-    .early_launch_seconds = 3e-6,
-    .memory_rate = 3.09e12,
-    .cache_rate = 4.15e12,
+    .early_launch_seconds = 1.54e-6,
+    .enqueue_seconds = 3.32e-6,
+    .memory_rate = 3.23e12,
+    .cache_rate = 6.65e12,
 };
 
 const cost_model hopper_costs = {
-    /* Fitted together with the speeds. */
-    .cache_line_cycles = {2.0, 0.71},
-    .written_byte_cycles = 0.028,
-    .dependency_cycles = 1.9,
-    .stage_cycles = 134,
-    .exchanged_byte_cycles = 0.002,
-    .latency_seconds = 0.65e-6,
-    .run_overhead_bytes = {9.6, 5.6},
-    .partial_sector_weight = 1.4,
-    .scatter_weight = 1.7,
-    .least_registers = 14,
-    .least_registers_per_word = {1.1, 1.45},
-    .spill_slowdown = 0.04,
-    .ticket_cycles = {1890, 2170},
-    .spilling_bytes = {54e6, 15e6},
-    .pipeline_slowdown = 1.36,
-    .handover_rate = 9.4e12,
-    .remote_byte_cycles = 0.06,
-    .exchange_cycles = 5000,
-    .member_cycles = 150,
+    .cache_line_cycles = {0.871, 0.759},
+    .written_byte_cycles = 0.001,
+    .partial_byte_cycles = 0.0762,
+    .local_byte_cycles = 0.00481,
+    .dependency_cycles = 0.163,
+    .stage_cycles = 52.8,
+    .exchanged_byte_cycles = 0.001,
+    .lookup_cycles = 44.3,
+    .unhidden_work = 0.752,
+    .unhidden_chain = 0.318,
+    .unhidden_flight = 0.814,
+    .latency_seconds = 294e-9,
+    .run_overhead_bytes = {13, 0.603},
+    .partial_sector_weight = 0.401,
+    .scatter_weight = 2.78,
+    .spill_pressure = 1.12,
+    .spill_slowdown = 0.16,
+    .ticket_cycles = {2620, 3570},
+    .spilling_bytes = {19.1e6, 10.8e6},
+    .pipeline_slowdown = 0.702,
+    .handover_rate = 15.1e12,
+    .remote_byte_cycles = 0.0306,
+    .exchange_cycles = 995,
+    .cluster_slowdown = 0.205,
 
     /* Assumed. In cuda_occupancy.h the larger sizes that local memory can have are 32 or 36 KiB apart. */
     .local_rounding_bytes = 20 << 10,
