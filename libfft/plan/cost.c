@@ -74,6 +74,17 @@ static int64_t registers_available(const hardware_facts *h, const kernel_demand 
     return min64(grains * h->register_grain, h->max_item_registers);
 }
 
+/* Clusters leave idle whatever part of a bunch of compute units is too small for one more. */
+static int64_t usable_units(const device_limits *device, const kernel_demand *demand, int64_t resident)
+{
+    const int *bunches = device->family->hardware->bunch_units;
+    int64_t size = demand->cluster_groups, places = (bunches[0] + bunches[1]) * resident;
+    if (size == 0 || places == 0)
+        return device->compute_units;
+    int64_t taken = (bunches[0] * resident / size + bunches[1] * resident / size) * size;
+    return max64(1, device->compute_units * taken / places);
+}
+
 int register_allowance(const device_limits *device, const kernel_demand *demand)
 {
     const hardware_facts *h = device->family->hardware;
@@ -220,8 +231,9 @@ double pass_seconds(const device_limits *device, const kernel_demand *demand)
     if (demand->groups == 0)
         return launched_seconds(device, 0);
     /* The busiest compute unit does `groups_per_unit` work-groups, `resident` of them at a time. */
-    double groups_per_unit = (double)ceil_div(demand->groups, device->compute_units);
-    double resident = fmin((double)resident_groups(family->hardware, demand), groups_per_unit);
+    int64_t room = resident_groups(family->hardware, demand);
+    double groups_per_unit = (double)ceil_div(demand->groups, usable_units(device, demand, room));
+    double resident = fmin((double)room, groups_per_unit);
     double busy = busy_cycles(family, demand);
 
     double bandwidth = bandwidth_seconds(family, demand);

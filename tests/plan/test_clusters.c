@@ -50,7 +50,7 @@ TEST(only_a_measured_family_gets_them_and_only_through_cuda)
 
 TEST(they_keep_to_the_size_that_the_device_allows)
 {
-    trial t = trial_of("2^15 batch=2048 | " STEERED);
+    trial t = trial_of("2^14 batch=2048 | " STEERED);
     device_limits limits = h100;
     for (limits.max_cluster_groups = 16; limits.max_cluster_groups > 1; limits.max_cluster_groups /= 2)
         assert_in_range(largest_cluster(&t, limits), 2, limits.max_cluster_groups);

@@ -28,6 +28,10 @@ typedef struct {
     int reserved_local_bytes; /* what the driver adds to each work-group's local memory */
     int bank_row_bytes;       /* one word from each bank: a power of two, at most MAX_BANK_ROW_BYTES */
 
+    /* The compute units come in bunches of these two sizes, and a cluster lies within one. NVIDIA calls a
+     * bunch a GPC. */
+    int bunch_units[2];
+
     /* When neighbouring work-items access global memory together, that is one request. Memory answers it in
      * whole aligned sectors, and the caches keep sectors in lines. */
     int request_items;

@@ -21,7 +21,10 @@ static const hardware_facts hopper_hardware = {
 
     /* Fitted with the speeds below. The L2 cache has 50 MB, but each of its halves keeps its own copy of
        data. */
-    .cache_bytes = 28.6e6,
+    .cache_bytes = 28.8e6,
+
+    /* From NVIDIA's white paper on the H100: a GPC has nine pairs of units, of which some chips lack one. */
+    .bunch_units = {16, 18},
 
     /* From the Nsight Compute Profiling Guide, which defines "request" and "sector". */
     .request_items = 32,
@@ -46,39 +49,39 @@ const compiler_model hopper_compiler = {
  * tests/samples/calibration-v1.txt. OpenCL's launch_seconds is as fft-bench measures it. */
 static const device_speeds hopper_speeds = {
     .cycles_per_second = 1.75e9,
-    .instruction_cycles = {0.161, 0.304},
+    .instruction_cycles = {0.162, 0.309},
     .launch_seconds = 6.3e-6,
     .early_launch_seconds = 1.54e-6,
-    .enqueue_seconds = 3.32e-6,
-    .memory_rate = 3.23e12,
-    .cache_rate = 6.65e12,
+    .enqueue_seconds = 3.31e-6,
+    .memory_rate = 3.21e12,
+    .cache_rate = 6.66e12,
 };
 
 const cost_model hopper_costs = {
-    .cache_line_cycles = {0.871, 0.759},
+    .cache_line_cycles = {0.905, 0.936},
     .written_byte_cycles = 0.001,
-    .partial_byte_cycles = 0.0762,
-    .local_byte_cycles = 0.00481,
-    .dependency_cycles = 0.163,
-    .stage_cycles = 52.8,
+    .partial_byte_cycles = 0.0725,
+    .local_byte_cycles = 0.00502,
+    .dependency_cycles = 0.161,
+    .stage_cycles = 62.7,
     .exchanged_byte_cycles = 0.001,
-    .lookup_cycles = 44.3,
-    .unhidden_work = 0.752,
-    .unhidden_chain = 0.318,
-    .unhidden_flight = 0.814,
-    .latency_seconds = 294e-9,
-    .run_overhead_bytes = {13, 0.603},
-    .partial_sector_weight = 0.401,
-    .scatter_weight = 2.78,
-    .spill_pressure = 1.12,
-    .spill_slowdown = 0.16,
-    .ticket_cycles = {2620, 3570},
-    .spilling_bytes = {19.1e6, 10.8e6},
-    .pipeline_slowdown = 0.702,
-    .handover_rate = 15.1e12,
-    .remote_byte_cycles = 0.0306,
-    .exchange_cycles = 995,
-    .cluster_slowdown = 0.205,
+    .lookup_cycles = 44.5,
+    .unhidden_work = 0.744,
+    .unhidden_chain = 0.277,
+    .unhidden_flight = 0.627,
+    .latency_seconds = 379e-9,
+    .run_overhead_bytes = {13.4, 0.776},
+    .partial_sector_weight = 0.465,
+    .scatter_weight = 2.62,
+    .spill_pressure = 1.14,
+    .spill_slowdown = 0.162,
+    .ticket_cycles = {2620, 3600},
+    .spilling_bytes = {20e6, 10.7e6},
+    .pipeline_slowdown = 0.723,
+    .handover_rate = 14e12,
+    .remote_byte_cycles = 0.0311,
+    .exchange_cycles = 1100,
+    .cluster_slowdown = 0.168,
 
     /* Assumed. In cuda_occupancy.h the larger sizes that local memory can have are 32 or 36 KiB apart. */
     .local_rounding_bytes = 20 << 10,

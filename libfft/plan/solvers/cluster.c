@@ -100,7 +100,9 @@ static void try_sizes(planner *p, task *t, int strip_bytes, ranking *tried)
         if (share < (fills_device ? SMALL_SHARE_BYTES : SMALLEST_SHARE_BYTES))
             return;
         level.cluster_groups = groups;
-        if (share <= (int64_t)p->device.local_bytes && (is_power_of_two(groups) || points % groups == 0))
+        /* A full device needs room for a second work-group, to run while the first waits for the others. */
+        int64_t room = (int64_t)p->device.local_bytes / (fills_device ? 2 : 1);
+        if (share <= room && (is_power_of_two(groups) || points % groups == 0))
             try_size(p, t, level, tried);
     }
 }
