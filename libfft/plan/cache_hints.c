@@ -3,8 +3,7 @@
  * ways:
  *
  *     widened loads   each load that misses fetches the whole aligned block around it;
- *     reading ahead   where slabs follow each other in memory, their work-groups share out a later stretch of
- * it.
+ *     reading ahead   where slabs follow each other in memory, each asks for a later one.
  *
  * The second also keeps memory busy while a cluster waits at its barriers. */
 #include "libfft/plan/cache_hints.h"
