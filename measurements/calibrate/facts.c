@@ -29,7 +29,7 @@ static double copy_seconds(const subject *on, size_t bytes)
 
 static void measure_memory(calibration *c, subject *on)
 {
-    double launch = copy_seconds(on, 1 << 10), rates[SIZE_COUNT], seconds = 0;
+    double launch = copy_seconds(on, 1 << 10), rates[SIZE_COUNT] = {0}, seconds = 0;
     size_t most_bytes = (size_t)min64(min64((int64_t)on->device.memory_bytes / 32, LAST_BYTES),
                                       (int64_t)on->device.largest_buffer_bytes / 8);
     int count = 0, fastest = 0;
@@ -44,7 +44,7 @@ static void measure_memory(calibration *c, subject *on)
     }
     double memory_rate = rates[count - 1];
     int outgrown = fastest;
-    while (rates[outgrown] > (rates[fastest] + memory_rate) / 2)
+    while (outgrown + 1 < count && rates[outgrown] > (rates[fastest] + memory_rate) / 2)
         outgrown++;
 
     set_within_reason(c, "enqueue_seconds", launch);

@@ -106,7 +106,7 @@ static int residuals(const gsl_vector *logarithms, void *context, gsl_vector *al
         end = end_of_problem(s, first);
         if (is_kept_out(first))
             continue;
-        double errors[MAX_CANDIDATES * (MAX_TIMED_LAUNCHES + 1)];
+        double errors[MAX_CANDIDATES * (MAX_TIMED_LAUNCHES + 1)] = {0};
         write_errors(f, first, end, errors);
         for (int i = 0; i < end - first; i++)
             gsl_vector_set(all, at++, errors[i]);

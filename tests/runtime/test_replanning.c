@@ -148,7 +148,7 @@ TEST(a_kernels_own_limit_on_items_is_met_at_once)
 
 TEST(a_spill_leads_to_fewer_points_for_each_item_if_that_helps)
 {
-    const char *line = "100 batch=1024 | queue family=apple items=256 local=32768 units=2";
+    const char *line = "400 batch=1024 | queue family=apple items=256 local=32768 units=2";
     int count;
     launch usual = planned_under((struct pretence){0}, line, &count);
     launch lighter = planned_under((struct pretence){.spilling_kernels = 1}, line, &count);
