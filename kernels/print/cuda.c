@@ -81,8 +81,7 @@ static void print_type_check(printer *p, const char *result, const char *name, c
 static const cluster_spellings clusters = {.size = "__cluster_dims__",
                                            .arrive = "__cluster_barrier_arrive()",
                                            .wait = "__cluster_barrier_wait()",
-                                           .remote = "__cluster_map_shared_rank",
-                                           .forget_item = "asm volatile(\"\" : \"+r\"(unforeseen_item))"};
+                                           .remote = "__cluster_map_shared_rank"};
 
 static const kernel_language cuda_cpp = {
     .int64 = "long long",

@@ -24,9 +24,6 @@ typedef struct {
     const char *size;          /* an attribute of a kernel, which takes the number of work-groups */
     const char *arrive, *wait; /* the halves of a barrier, which release and acquire */
     const char *remote;        /* a function: where a pointer to local memory leads in another work-group */
-
-    /* A statement after which the compiler must assume that the int `unforeseen_item` has changed. */
-    const char *forget_item;
 } cluster_spellings;
 
 /* make_pair and each of the functions have two spellings: for single precision, and for double. */
