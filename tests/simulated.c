@@ -113,7 +113,8 @@ static void simulate_solver_case(int index, int family, int is_double)
 TEST(kernels_of_every_solver)
 {
     for (int solver = 0; solver_name(solver); solver++) {
-        if (strcmp(solver_name(solver), "pipeline") == 0)
+        /* Pipelines come below, and OpenCL has no clusters. */
+        if (strcmp(solver_name(solver), "pipeline") == 0 || strcmp(solver_name(solver), "cluster") == 0)
             continue;
         int found = 0;
         for (int i = 0; i < COUNT_OF(solver_cases); i++)

@@ -96,6 +96,9 @@ int tighter_register_limit(const device_limits *device, const kernel_demand *dem
     enum { BARE_REGISTERS = 12, FEWEST_REGISTERS = 32 };
     const hardware_facts *h = device->family->hardware;
     int64_t least = max64(BARE_REGISTERS + demand->held_words, FEWEST_REGISTERS);
+    /* Beyond this pressure, most kernels spill so much that no gain makes up for it. */
+    static const double most_pressure = 1.6;
+    least = max64(least, (int64_t)(demand->peak_registers / most_pressure));
     int64_t resident = resident_groups(h, demand);
     if (resident * device->compute_units >= demand->groups)
         return 0;
@@ -203,7 +206,7 @@ static double spill_slowdown(const device_limits *device, const kernel_demand *d
     const cost_model *m = device->family->costs;
     if (m->spill_slowdown == 0)
         return 1;
-    double pressure = (double)demand->registers / register_allowance(device, demand);
+    double pressure = (double)demand->peak_registers / register_allowance(device, demand);
     return 1 + m->spill_slowdown * fmax(pressure - m->spill_pressure, 0);
 }
 

@@ -17,7 +17,7 @@ double least_pass_seconds(const device_limits *device, double bytes);
 int register_allowance(const device_limits *device, const kernel_demand *demand);
 
 /* The next allowance below that, which lets more work-groups share a compute unit. It is 0 if none does, or
- * if the points alone would overflow it. */
+ * if the kernel would surely spill under it. */
 int tighter_register_limit(const device_limits *device, const kernel_demand *demand);
 
 #endif

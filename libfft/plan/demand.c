@@ -93,6 +93,16 @@ double stage_registers(const compiler_model *compiler, const stage *s, fft_preci
                                                                        : compiler->plain_registers_per_word);
 }
 
+/* Before a barrier, every load is made. The compiler combines about half of those for one point before it,
+ * and holds the rest. A store to another work-group needs an address of two words. */
+double stage_peak_registers(const compiler_model *compiler, const stage *s, fft_precision precision)
+{
+    const view *views = s->nest.views;
+    double further_loads = is_global(&views[SINK]) ? 0 : fmax(work_of(&views[SOURCE]).accesses - 1, 0);
+    return stage_registers(compiler, s, precision) + further_loads / 2 * stage_words(s, precision) +
+           (views[SINK].storage.place == PLACE_CLUSTER ? 2 : 0);
+}
+
 double stage_instructions(const compiler_model *compiler, const stage *s)
 {
     int radix = stage_radix(s);
@@ -308,6 +318,7 @@ static void hold_as_much(kernel_demand *demand, const kernel_demand *other)
 {
     demand->item_points = (int)max64(demand->item_points, other->item_points);
     demand->registers = (int)max64(demand->registers, other->registers);
+    demand->peak_registers = (int)max64(demand->peak_registers, other->peak_registers);
     demand->held_words = (int)max64(demand->held_words, other->held_words);
 }
 

@@ -22,7 +22,8 @@ typedef struct {
     int items;          /* in a work-group */
     int item_points;    /* the most complex numbers that a work-item holds at once */
     int registers;      /* how many a work-item wants */
-    int register_limit; /* how many it is allowed, if that is fewer; else 0 */
+    int peak_registers; /* the same, with what it holds only across a barrier; this foretells spills */
+    int register_limit; /* how many it is allowed, if that is fewer than it wants; else 0 */
     int held_words;     /* the 32-bit words of points that it cannot do without */
     int stage_count;
     int64_t local_bytes; /* of a work-group, before padding */
@@ -58,6 +59,7 @@ int64_t storage_bytes(const storage *s, fft_precision precision);
 double stage_points(const stage *s);
 double stage_words(const stage *s, fft_precision precision);
 double stage_registers(const compiler_model *compiler, const stage *s, fft_precision precision);
+double stage_peak_registers(const compiler_model *compiler, const stage *s, fft_precision precision);
 double stage_instructions(const compiler_model *compiler, const stage *s);
 double stage_lookups(const stage *s);
 

@@ -27,7 +27,7 @@ typedef LIST(const stage *) stage_list;
 typedef struct {
     int64_t butterflies; /* in a line */
     int radix;
-    double points, words, registers, instructions, lookups; /* of one butterfly */
+    double points, words, registers, peak_registers, instructions, lookups; /* of one butterfly */
 } stage_work;
 
 typedef struct {
@@ -78,7 +78,7 @@ static bool share_among(tiling_search *search, int64_t items)
     const compiler_model *compiler = search->planner->device.family->compiler;
     spec->items = demand->items = (int)items;
     demand->instructions = demand->lookups = 0;
-    demand->item_points = demand->registers = demand->held_words = 0;
+    demand->item_points = demand->registers = demand->peak_registers = demand->held_words = 0;
     for (int i = 0; i < spec->stage_count; i++) {
         const stage_work *work = &search->works[i];
         double rounds = (double)ceil_div(tile_butterflies(search, i), items);
@@ -90,11 +90,14 @@ static bool share_among(tiling_search *search, int64_t items)
         double held_rounds = is_global(&spec->stages[i]->nest.views[SINK]) ? 1 : rounds;
         demand->held_words = (int)fmax(demand->held_words, held_rounds * work->words);
         demand->registers = (int)fmax(demand->registers, compiler->base_registers + rounds * work->registers);
+        demand->peak_registers =
+            (int)fmax(demand->peak_registers, compiler->base_registers + rounds * work->peak_registers);
     }
     bool is_copied_both_ways = spec->stage_count > 1 && search->works[0].radix == 1 &&
                                search->works[spec->stage_count - 1].radix == 1;
     demand->lasting_registers =
         is_copied_both_ways ? COPY_INDICES * (int)ceil_div(tile_butterflies(search, 0), items) : 0;
+    demand->peak_registers += demand->lasting_registers / COPY_INDICES;
     return demand->item_points <= MAX_ITEM_POINTS;
 }
 
@@ -218,6 +221,7 @@ static void count_stage_work(tiling_search *search)
                              .points = stage_points(s),
                              .words = stage_words(s, p->precision),
                              .registers = stage_registers(compiler, s, p->precision),
+                             .peak_registers = stage_peak_registers(compiler, s, p->precision),
                              .instructions = stage_instructions(compiler, s),
                              .lookups = stage_lookups(s)};
         search->line_points = max64(search->line_points, (int64_t)((double)work->butterflies * work->points));

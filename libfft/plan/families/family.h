@@ -99,7 +99,7 @@ typedef struct {
      * that adds, on average. */
     int local_rounding_bytes;
 
-    /* A kernel's pressure is the registers that it wants, over those that it may have. */
+    /* A kernel's pressure is its peak of registers, over those that it may have. */
     double spill_pressure; /* above this it begins to spill */
     double spill_slowdown; /* the share that is added to its time for each unit of pressure beyond that */
 

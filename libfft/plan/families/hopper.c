@@ -21,7 +21,7 @@ static const hardware_facts hopper_hardware = {
 
     /* Fitted with the speeds below. The L2 cache has 50 MB, but each of its halves keeps its own copy of
        data. */
-    .cache_bytes = 28.8e6,
+    .cache_bytes = 28.3e6,
 
     /* From NVIDIA's white paper on the H100: a GPC has nine pairs of units, of which some chips lack one. */
     .bunch_units = {16, 18},
@@ -49,39 +49,39 @@ const compiler_model hopper_compiler = {
  * tests/samples/calibration-v1.txt. OpenCL's launch_seconds is as fft-bench measures it. */
 static const device_speeds hopper_speeds = {
     .cycles_per_second = 1.75e9,
-    .instruction_cycles = {0.162, 0.309},
+    .instruction_cycles = {0.158, 0.307},
     .launch_seconds = 6.3e-6,
-    .early_launch_seconds = 1.54e-6,
+    .early_launch_seconds = 1.6e-6,
     .enqueue_seconds = 3.31e-6,
     .memory_rate = 3.21e12,
-    .cache_rate = 6.66e12,
+    .cache_rate = 6.83e12,
 };
 
 const cost_model hopper_costs = {
-    .cache_line_cycles = {0.905, 0.936},
+    .cache_line_cycles = {0.944, 0.931},
     .written_byte_cycles = 0.001,
-    .partial_byte_cycles = 0.0725,
-    .local_byte_cycles = 0.00502,
-    .dependency_cycles = 0.161,
-    .stage_cycles = 62.7,
+    .partial_byte_cycles = 0.0701,
+    .local_byte_cycles = 0.00509,
+    .dependency_cycles = 0.0851,
+    .stage_cycles = 54,
     .exchanged_byte_cycles = 0.001,
-    .lookup_cycles = 44.5,
-    .unhidden_work = 0.744,
-    .unhidden_chain = 0.277,
-    .unhidden_flight = 0.627,
-    .latency_seconds = 379e-9,
-    .run_overhead_bytes = {13.4, 0.776},
-    .partial_sector_weight = 0.465,
-    .scatter_weight = 2.62,
-    .spill_pressure = 1.14,
-    .spill_slowdown = 0.162,
-    .ticket_cycles = {2620, 3600},
-    .spilling_bytes = {20e6, 10.7e6},
-    .pipeline_slowdown = 0.723,
-    .handover_rate = 14e12,
-    .remote_byte_cycles = 0.0311,
-    .exchange_cycles = 1100,
-    .cluster_slowdown = 0.168,
+    .lookup_cycles = 46.9,
+    .unhidden_work = 0.675,
+    .unhidden_chain = 0.316,
+    .unhidden_flight = 0.893,
+    .latency_seconds = 306e-9,
+    .run_overhead_bytes = {11.7, 0.377},
+    .partial_sector_weight = 0.493,
+    .scatter_weight = 2.51,
+    .spill_pressure = 1.35,
+    .spill_slowdown = 0.278,
+    .ticket_cycles = {2450, 3380},
+    .spilling_bytes = {20.6e6, 9.47e6},
+    .pipeline_slowdown = 0.756,
+    .handover_rate = 13.9e12,
+    .remote_byte_cycles = 0.0365,
+    .exchange_cycles = 1000,
+    .cluster_slowdown = 0.157,
 
     /* Assumed. In cuda_occupancy.h the larger sizes that local memory can have are 32 or 36 KiB apart. */
     .local_rounding_bytes = 20 << 10,
