@@ -24,9 +24,10 @@ static const device_info hopper = {
 static void compare(const char *text, const device_limits *limits, schedule_options options)
 {
     fft_problem request;
+    request_parts parts;
     problem p;
     schedule made, cached;
-    assert_int_equal(notation_parse(&request, NULL, text), FFT_OK);
+    assert_int_equal(notation_parse(&request, &parts, text), FFT_OK);
     assert_int_equal(problem_from_request(&p, &request), FFT_OK);
     assert_int_equal(schedule_make(&made, &p, limits, &options), FFT_OK);
     assert_int_equal(schedule_load_or_make(&cached, &p, limits, &options, &hopper), FFT_OK);
@@ -69,6 +70,20 @@ TEST(whatever_changes_a_schedule_gives_it_its_own_file)
     }
 }
 
+TEST(clusters_make_a_large_transform_slow_enough_to_keep)
+{
+    device_limits limits = hopper.limits;
+    compare("256x256", &limits, (schedule_options){0});
+    limits.max_cluster_groups = 16;
+    compare("64x64", &limits, (schedule_options){0});
+    assert_int_equal(count_files("*", NULL), 0);
+    static const char *const problems[] = {"256x256", "256x256 store.scale=2", "256x256 store.scale=3",
+                                           "256x256 load.order=centred", "256x256 store.type=f16"};
+    for (int i = 0; i < 2 * COUNT_OF(problems); i++)
+        compare(problems[i / 2], &limits, (schedule_options){0});
+    assert_int_equal(count_files("*", NULL), COUNT_OF(problems));
+}
+
 TEST(quick_and_steered_schedules_are_not_kept)
 {
     device_limits other_family = hopper.limits;
@@ -102,6 +117,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(whatever_changes_a_schedule_gives_it_its_own_file),
+        IN_FOLDER(clusters_make_a_large_transform_slow_enough_to_keep),
         IN_FOLDER(quick_and_steered_schedules_are_not_kept),
         IN_FOLDER(a_plan_uses_a_sound_file_and_replaces_a_damaged_one),
     };

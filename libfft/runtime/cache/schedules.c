@@ -1,5 +1,6 @@
 /* Most schedules take a few milliseconds to make. A long transform with a large prime factor can take a
- * hundred times that, because the search has many more candidates and the host must transform a filter.
+ * hundred times that, because the search has many more candidates and the host must transform a filter. On a
+ * device with clusters, any transform that is large enough to fill one takes several times as long.
  *
  * A file holds the structs as they lie in memory, each followed by what it points to. That is safe because
  * the key includes the build: no other version of the structs, or of the planner, ever finds the file. */
@@ -16,17 +17,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_SLOW_LENGTH = 1024 };
+enum { SHORTEST_SLOW_LENGTH = 1024, FEWEST_SLOW_POINTS = 8192 };
 
 /* A larger file would push too many programs out of the cache. */
 enum { LARGEST_FILE_BYTES = DISK_CACHE_BYTES / 8 };
 
-static bool is_slow_to_schedule(const problem *p)
+static bool is_slow_to_schedule(const problem *p, const device_limits *limits)
 {
-    int64_t longest = 0;
-    for (int i = 0; i < p->rank; i++)
+    int64_t longest = 0, points = 1;
+    for (int i = 0; i < p->rank; i++) {
         longest = max64(longest, p->axes[i].n);
-    return longest >= SHORTEST_SLOW_LENGTH && problem_largest_prime(p) > MAX_RADIX;
+        points = saturating_mul(points, p->axes[i].n);
+    }
+    return (longest >= SHORTEST_SLOW_LENGTH && problem_largest_prime(p) > MAX_RADIX) ||
+           (points >= FEWEST_SLOW_POINTS && limits->max_cluster_groups > 0);
 }
 
 /* The key names the problem and the device as wisdom does. Returns false for a plan that depends on more than
@@ -115,7 +119,7 @@ fft_status schedule_load_or_make(schedule *made, const problem *p, const device_
                                  const schedule_options *options, const device_info *device)
 {
     cache_key key;
-    if (!is_slow_to_schedule(p) || !make_key(&key, p, limits, options, device))
+    if (!is_slow_to_schedule(p, limits) || !make_key(&key, p, limits, options, device))
         return schedule_make(made, p, limits, options);
 
     size_t bytes;
