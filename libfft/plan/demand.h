@@ -41,7 +41,7 @@ typedef struct {
     double slab_bytes;
 
     /* If a tile is copied in and out again, the two copies share indices, which stay in registers meanwhile.
-     * This counts those. The fitted costs allow for them, so they only serve to foresee spills. */
+     * This counts those. They only serve to foresee spills. */
     int lasting_registers;
 } kernel_demand;
 

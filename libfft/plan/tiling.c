@@ -97,6 +97,7 @@ static bool share_among(tiling_search *search, int64_t items)
                                search->works[spec->stage_count - 1].radix == 1;
     demand->lasting_registers =
         is_copied_both_ways ? COPY_INDICES * (int)ceil_div(tile_butterflies(search, 0), items) : 0;
+    /* Spills on an H100 are best explained if one index of each copied point counts. */
     demand->peak_registers += demand->lasting_registers / COPY_INDICES;
     return demand->item_points <= MAX_ITEM_POINTS;
 }

@@ -19,11 +19,10 @@ static const hardware_facts hopper_hardware = {
     .file_registers = 512,
     .register_grain = 8,
 
-    /* Fitted with the speeds below. The L2 cache has 50 MB, but each of its halves keeps its own copy of
-       data. */
-    .cache_bytes = 28.3e6,
+    /* Fitted with the speeds below. Of the L2 cache's 50 MB, only about this much counts. */
+    .cache_bytes = 29.2e6,
 
-    /* From NVIDIA's white paper on the H100: a GPC has nine pairs of units, of which some chips lack one. */
+    /* Assumed. Of the sizes that were tried, these explain the times of clusters best. */
     .bunch_units = {16, 18},
 
     /* From the Nsight Compute Profiling Guide, which defines "request" and "sector". */
@@ -45,43 +44,43 @@ const compiler_model hopper_compiler = {
     .global_gather_instructions = 8,
 };
 
-/* These and the costs are what `fft-calibrate --driver cuda` wrote on an H100, which is kept as
- * tests/samples/calibration-v1.txt. OpenCL's launch_seconds is as fft-bench measures it. */
+/* These and the costs come from fft-calibrate's fit, to 2,823 plans that it timed on an H100 through CUDA.
+ * Only OpenCL uses launch_seconds, which is as fft-bench measures it. */
 static const device_speeds hopper_speeds = {
-    .cycles_per_second = 1.75e9,
-    .instruction_cycles = {0.158, 0.307},
+    .cycles_per_second = 1.89e9,
+    .instruction_cycles = {0.173, 0.357},
     .launch_seconds = 6.3e-6,
-    .early_launch_seconds = 1.6e-6,
-    .enqueue_seconds = 3.31e-6,
-    .memory_rate = 3.21e12,
-    .cache_rate = 6.83e12,
+    .early_launch_seconds = 1.66e-6,
+    .enqueue_seconds = 3.33e-6,
+    .memory_rate = 3.17e12,
+    .cache_rate = 7.6e12,
 };
 
 const cost_model hopper_costs = {
-    .cache_line_cycles = {0.944, 0.931},
-    .written_byte_cycles = 0.001,
-    .partial_byte_cycles = 0.0701,
-    .local_byte_cycles = 0.00509,
-    .dependency_cycles = 0.0851,
-    .stage_cycles = 54,
-    .exchanged_byte_cycles = 0.001,
-    .lookup_cycles = 46.9,
-    .unhidden_work = 0.675,
-    .unhidden_chain = 0.316,
-    .unhidden_flight = 0.893,
-    .latency_seconds = 306e-9,
-    .run_overhead_bytes = {11.7, 0.377},
-    .partial_sector_weight = 0.493,
-    .scatter_weight = 2.51,
-    .spill_pressure = 1.35,
-    .spill_slowdown = 0.278,
-    .ticket_cycles = {2450, 3380},
-    .spilling_bytes = {20.6e6, 9.47e6},
-    .pipeline_slowdown = 0.756,
-    .handover_rate = 13.9e12,
-    .remote_byte_cycles = 0.0365,
-    .exchange_cycles = 1000,
-    .cluster_slowdown = 0.157,
+    .cache_line_cycles = {1.03, 1.23},
+    .written_byte_cycles = 0.00121,
+    .partial_byte_cycles = 0.0526,
+    .local_byte_cycles = 0.00458,
+    .dependency_cycles = 0.124,
+    .stage_cycles = 45.3,
+    .exchanged_byte_cycles = 0.000711,
+    .lookup_cycles = 48.5,
+    .unhidden_work = 0.761,
+    .unhidden_chain = 0.227,
+    .unhidden_flight = 0.883,
+    .latency_seconds = 0.253e-6,
+    .run_overhead_bytes = {11.9, 0.299},
+    .partial_sector_weight = 0.6,
+    .scatter_weight = 2.75,
+    .spill_pressure = 1.36,
+    .spill_slowdown = 0.279,
+    .ticket_cycles = {2390, 3230},
+    .spilling_bytes = {18.5e6, 8.85e6},
+    .pipeline_slowdown = 0.817,
+    .handover_rate = 13.8e12,
+    .remote_byte_cycles = 0.0347,
+    .exchange_cycles = 1320,
+    .cluster_slowdown = 0.156,
 
     /* Assumed. In cuda_occupancy.h the larger sizes that local memory can have are 32 or 36 KiB apart. */
     .local_rounding_bytes = 20 << 10,
