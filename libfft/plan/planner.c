@@ -141,6 +141,12 @@ static const solution *solve_as_steered(planner *p, const task *t)
     return marked;
 }
 
+static double least_passes_of(int solver_index, const solution *best)
+{
+    bool is_pipeline = solvers[solver_index].solve == solve_pipeline;
+    return is_pipeline ? least_pipeline_passes(best) : solvers[solver_index].least_passes;
+}
+
 const solution *solve(planner *p, const task *t)
 {
     const view *views = t->nest.views;
@@ -152,8 +158,8 @@ const solution *solve(planner *p, const task *t)
     if (steered)
         return steered;
     ranking tried = begin_ranking(p);
-    for (int i = 0; i < COUNT_OF(solvers) && !cannot_improve(p, t, tried.best, solvers[i].least_passes);
-         i++) {
+    for (int i = 0;
+         i < COUNT_OF(solvers) && !cannot_improve(p, t, tried.best, least_passes_of(i, tried.best)); i++) {
         rank_candidate(p, &tried, solvers[i].solve(p, t));
         /* A task that is meant to be one pass is offered to no solver after the cluster: if it fits
          * neither that nor a tile, the parent task has other splits to try. The exception is a length with a

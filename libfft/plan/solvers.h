@@ -17,6 +17,13 @@ solver solve_butterfly, solve_tile, solve_cooley_tukey, solve_buffered, solve_ax
 /* A cluster's barriers and its exchange make its one trip dearer than a good tile's. */
 #define LEAST_CLUSTER_PASSES 1.2
 
+/* A pipeline's two passes take less than the time of two. That seldom beats a tile, but it may beat a
+ * cluster. */
+static inline double least_pipeline_passes(const solution *best)
+{
+    return best && best->joint ? LEAST_CLUSTER_PASSES : 2;
+}
+
 /* This one is used only for FFT_ALGORITHM_CONTIGUOUS, and is never part of the search. */
 solver solve_contiguous;
 

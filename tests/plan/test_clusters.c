@@ -29,6 +29,15 @@ static int largest_cluster(const trial *t, device_limits limits)
     return largest;
 }
 
+static double estimated_seconds(const trial *t, device_limits limits)
+{
+    schedule s;
+    assert_true(trial_schedule(t, limits, &s));
+    double seconds = s.seconds;
+    schedule_free(&s);
+    return seconds;
+}
+
 static void need_clusters(void)
 {
     const device_info *device = device_at(&cuda_driver, 0);
@@ -46,6 +55,20 @@ TEST(only_a_measured_family_gets_them_and_only_through_cuda)
     other = h100;
     other.family = &blackwell_family;
     assert_int_equal(largest_cluster(&t, other), 0);
+}
+
+/* The search skips solvers that cannot win, and must not take the pipeline for one of those. */
+TEST(allowing_them_never_raises_the_estimate)
+{
+    static const char *const problems[] = {"c2r 512x512 batch=512", "r2c 256x256x256 batch=8",
+                                           "r2c 2^16 batch=2048",   "48000 batch=1398",
+                                           "2^17 batch=512",        "f64 2^16 batch=512"};
+    device_limits without = h100;
+    without.max_cluster_groups = 0;
+    for (int i = 0; i < COUNT_OF(problems); i++) {
+        trial t = trial_of("%s | stream", problems[i]);
+        expect(estimated_seconds(&t, h100) <= estimated_seconds(&t, without));
+    }
 }
 
 TEST(they_keep_to_the_size_that_the_device_allows)
@@ -136,6 +159,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_measured_family_gets_them_and_only_through_cuda),
+        cmocka_unit_test(allowing_them_never_raises_the_estimate),
         cmocka_unit_test(they_keep_to_the_size_that_the_device_allows),
         cmocka_unit_test(every_kind_of_slab_gives_the_right_result),
         cmocka_unit_test(the_self_check_passes_a_right_cluster_and_finds_a_wrong_one),

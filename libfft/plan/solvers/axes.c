@@ -75,7 +75,8 @@ static const solution *solve_in_one_launch(planner *p, const task *t)
     const solution *best = solve_tile(p, t);
     if (!cannot_improve(p, t, best, LEAST_CLUSTER_PASSES))
         best = cheaper(best, solve_cluster(p, t));
-    return cannot_improve(p, t, best, 2) ? best : cheaper(best, solve_pipeline(p, t));
+    return cannot_improve(p, t, best, least_pipeline_passes(best)) ? best
+                                                                   : cheaper(best, solve_pipeline(p, t));
 }
 
 const solution *solve_axes(planner *p, const task *t)
