@@ -18,7 +18,7 @@ typedef struct {
     size_t bytes;
 } key_part;
 
-enum { MAX_KEY_PARTS = 4 };
+enum { MAX_KEY_PARTS = 5 };
 
 cache_key cache_key_for(const key_part *parts, int count);
 cache_key program_key_for(const char *source, const char *flags, const device_info *device);

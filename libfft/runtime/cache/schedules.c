@@ -65,6 +65,7 @@ static bool make_key(cache_key *key, const problem *p, const device_limits *limi
                               {numbers, sizeof numbers},
                               {limits->family->name, strlen(limits->family->name)},
                               {constants, sizeof constants}};
+    _Static_assert(COUNT_OF(parts) <= MAX_KEY_PARTS, "raise MAX_KEY_PARTS");
     *key = cache_key_for(parts, COUNT_OF(parts));
     return true;
 }
