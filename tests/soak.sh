@@ -27,8 +27,8 @@ tenth=$((count / 10)) status=0
     shards api/test_random opencl_solves_random_fused_problems $((2 * tenth))
     shards api/test_random opencl_solves_random_problems $((count - 4 * tenth))
 } | xargs -P "$processes" -L 1 sh -c \
-    'FFT_TEST_COUNT=$2 FFT_TEST_SHARDS=$3 FFT_TEST_SHARD=$4 "tests/$0" "$1" >"soak/${0#*/}-$4.log" 2>&1 ||
-        { echo "failed: soak/${0#*/}-$4.log"; exit 1; }' || status=1
+    'log=soak/${0#*/}-${1%"*"}-$4.log
+    FFT_TEST_COUNT=$2 FFT_TEST_SHARDS=$3 FFT_TEST_SHARD=$4 "tests/$0" "$1" >"$log" 2>&1 || { echo "failed: $log"; exit 1; }' || status=1
 
 tried=$(cat soak/*.log | grep -c '^f[36][24] .* | ' || true)
 grep -h -A 1 '^FAULT' soak/*.log || true
