@@ -24,8 +24,7 @@ static bool has_open_batch(const pass_spec *spec)
 static unsigned open_axes_of(const pass_spec *spec, const kernel_spec *kernel)
 {
     unsigned axes = kernel->is_specialised ? 0 : spec->stages[0]->nest.open_axes;
-    /* The text of several passes counts the tiles of a slab, so only the axes that number slabs can be open.
-     */
+    /* The text of several passes counts a slab's tiles, so only the axes that number slabs can be open. */
     if (kernel->pass_count > 1)
         return axes & ~0U << (spec->outer_count - spec->slab_rank);
     return has_open_batch(spec) ? axes | 1U << (spec->outer_count - 1) : axes;

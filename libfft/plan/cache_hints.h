@@ -4,8 +4,7 @@
 
 #include "libfft/plan/planner.h"
 
-/* For a kernel whose passes are listed, and of which `first` is the first. Its order is left to the caller.
- */
+/* The kernel's passes must be listed, beginning with `first`. Its order is left to the caller. */
 cache_hints choose_cache_hints(const planner *p, const kernel_spec *kernel, const pass *first);
 
 #endif

@@ -43,8 +43,7 @@ typedef struct {
     size_t promised_local_bytes;
 } device_info;
 
-/* Plans for the device as for a member of that family, with no more local memory than that is known to get.
- */
+/* Plans for the device as for a member of that family, with only the local memory known for that. */
 static inline void device_set_family(device_info *device, const device_family *family)
 {
     if (!family->unreported_local_bytes && device->limits.local_bytes > device->promised_local_bytes)

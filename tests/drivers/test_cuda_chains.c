@@ -114,8 +114,7 @@ static void check_chains(const char *const *lines, int count, int links, int rep
     test_free(chains);
 }
 
-/* With programmatic dependent launch a kernel starts before the last has ended, so a fault would be a race.
- */
+/* With programmatic dependent launch a kernel starts before the last has ended, so faults are races. */
 TEST(chains_of_dependent_transforms_repeat_bit_for_bit)
 {
     need_cuda();

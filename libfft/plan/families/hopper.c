@@ -45,7 +45,7 @@ const compiler_model hopper_compiler = {
 };
 
 /* These and the costs come from fft-calibrate's fit, to 2,823 plans that it timed on an H100 through CUDA.
- * Only OpenCL uses launch_seconds, which is as fft-bench measures it. */
+ * Only OpenCL uses launch_seconds, which is the first release's. */
 static const device_speeds hopper_speeds = {
     .cycles_per_second = 1.89e9,
     .instruction_cycles = {0.173, 0.357},
@@ -121,8 +121,7 @@ const device_family hopper_family = {
     .pipeline_bytes = 8 << 20,
     .uses_clusters = true,
 
-    /* Measured. Widening to 128 bytes gains half as much, and reading four times as far ahead loses a fifth.
-     */
+    /* Measured. Widening to 128 bytes gains half as much, and reading 16 MiB ahead loses a fifth. */
     .widened_load_bytes = 256,
     .read_ahead_bytes = 4 << 20,
 

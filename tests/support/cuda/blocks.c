@@ -1,6 +1,5 @@
 /* A block's threads are fibers, each of which runs until its next barrier. Clusters run one after the other.
- * Within one, each block runs as far ahead of the others as the barriers allow, so that a missing one shows.
- */
+ * Within one, each block runs as far ahead of the others as the barriers allow, so a missing one shows. */
 #include "tests/support/cuda/blocks.h"
 
 #include "tests/support/cuda/mock.h"
