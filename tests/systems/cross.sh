@@ -46,12 +46,16 @@ build_fftw() {
             cd "fftw/$precision"
             ../configure --prefix="$root" --enable-threads --with-our-malloc --with-pic --disable-{fortran,doc} \
                 --disable-dependency-tracking "--$precision-float" CFLAGS=-O0 "$@"
-            make install
+            make
         ) >"fftw/$precision.log" 2>&1 &
         builds+=($!)
     done
     for build in "${builds[@]}"; do
         wait "$build" || { tail -n 20 fftw/*.log && fail 'FFTW did not build'; }
+    done
+    # Both install the same headers, so they must take turns.
+    for precision in disable enable; do
+        make -C "fftw/$precision" install >"fftw/$precision.log" 2>&1 || { tail -n 20 fftw/*.log && fail 'FFTW did not install'; }
     done
 }
 
