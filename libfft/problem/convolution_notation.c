@@ -137,7 +137,10 @@ notation notation_of_convolution(const fft_convolution *request)
     fft_problem transform = convolution_as_transform(request);
     notation line = notation_with_kind(&transform, domains[request->real]);
     notation_append(&line, " %s %s", operations[request->correlate], modes[request->mode]);
-    if (convolution_has_several_filters(request))
+    bool has_batch_extents = false;
+    for (int i = 0; i < request->rank; i++)
+        has_batch_extents |= !axis_is_transformed(&transform, i) && request->filter_shape[i] != 0;
+    if (has_batch_extents)
         notation_append_list(&line, filter_prefix, 'x', request->filter_shape, request->rank);
     else
         notation_append_transformed(&line, filter_prefix, 'x', request->filter_shape, &transform);
