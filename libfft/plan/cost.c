@@ -91,21 +91,27 @@ int register_allowance(const device_limits *device, const kernel_demand *demand)
     return (int)registers_available(h, demand, resident_groups(h, demand));
 }
 
+/* A work-item needs room for its points and a few indices. And beyond a certain pressure, most kernels spill
+ * so much that no gain makes up for it. */
+static int64_t lowest_register_limit(const kernel_demand *demand)
+{
+    enum { INDEX_REGISTERS = 12, FEWEST_REGISTERS = 32 };
+    static const double most_pressure = 1.6;
+    int64_t for_points = max64(INDEX_REGISTERS + demand->held_words, FEWEST_REGISTERS);
+    return max64(for_points, (int64_t)(demand->peak_registers / most_pressure));
+}
+
 int tighter_register_limit(const device_limits *device, const kernel_demand *demand)
 {
-    enum { BARE_REGISTERS = 12, FEWEST_REGISTERS = 32 };
     const hardware_facts *h = device->family->hardware;
-    int64_t least = max64(BARE_REGISTERS + demand->held_words, FEWEST_REGISTERS);
-    /* Beyond this pressure, most kernels spill so much that no gain makes up for it. */
-    static const double most_pressure = 1.6;
-    least = max64(least, (int64_t)(demand->peak_registers / most_pressure));
     int64_t resident = resident_groups(h, demand);
     if (resident * device->compute_units >= demand->groups)
         return 0;
     kernel_demand tighter = *demand;
     tighter.register_limit = (int)registers_available(h, demand, resident + 1);
-    return tighter.register_limit >= least && resident_groups(h, &tighter) > resident ? tighter.register_limit
-                                                                                      : 0;
+    if (tighter.register_limit < lowest_register_limit(demand))
+        return 0;
+    return resident_groups(h, &tighter) > resident ? tighter.register_limit : 0;
 }
 
 /* The bytes that one tile moves, plus the bytes that its imperfect accesses are worth. */

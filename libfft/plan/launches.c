@@ -35,8 +35,10 @@ static void list_outlines(assembly *a, const solution *tree)
         return;
     }
     launch_outline outline = {.passes = solution_passes(a->planner->memory, tree)};
-    if (tree->joint)
-        *(tree->joint->demand.cluster_groups ? &outline.cluster : &outline.pipeline) = tree->joint;
+    if (tree->joint && tree->joint->demand.cluster_groups)
+        outline.cluster = tree->joint;
+    else
+        outline.pipeline = tree->joint;
     LIST_APPEND(a->planner->memory, a->outlines, outline);
 }
 

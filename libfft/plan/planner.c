@@ -12,7 +12,7 @@ enum { SOLVER_AXES = 2, SOLVER_INDICES = 5 };
 static const struct {
     const char *name;
     solver *solve;
-    double least_passes; /* what its solutions cost at the very least, on the device */
+    double least_passes; /* it is skipped once the best solution costs no more than this many passes */
 } solvers[] = {
     {"butterfly", solve_butterfly, 1},
     {"tile", solve_tile, 1},

@@ -154,7 +154,8 @@ static array requested_filter(const fft_convolution *request, const fft_problem 
     return filter;
 }
 
-bool convolution_has_several_filters(const fft_convolution *request)
+/* Whether the filter changes along some batch. */
+static bool has_several_filters(const fft_convolution *request)
 {
     fft_problem transform = convolution_as_transform(request);
     for (int i = 0; i < request->rank; i++)
@@ -167,9 +168,8 @@ bool convolution_has_several_filters(const fft_convolution *request)
 static bool can_fix_filter(const fft_convolution *request)
 {
     const fft_filter_form *form = request->filter_form;
-    return !convolution_has_several_filters(request) &&
-           (!form || (all_are_zero(form->strides, request->rank) &&
-                      all_are_zero(form->spectrum_lengths, request->rank)));
+    return !has_several_filters(request) && (!form || (all_are_zero(form->strides, request->rank) &&
+                                                       all_are_zero(form->spectrum_lengths, request->rank)));
 }
 
 /* Checks all of the request, and fills in `canonical` except for its convolution, which stays NULL. */

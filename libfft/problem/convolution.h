@@ -53,9 +53,6 @@ size_t convolution_held_bytes(const convolution *c);
 fft_status convolution_shape(const fft_convolution *request, int64_t *out_shape);
 fft_status convolution_sides(const fft_convolution *request, array *in, array *out);
 
-/* Whether the filter changes along some batch. */
-bool convolution_has_several_filters(const fft_convolution *request);
-
 /* One convolved axis of a request that has passed convolution_shape, with the filter as it is given. */
 struct convolved_axis requested_convolved_axis(const fft_convolution *request, int i);
 
