@@ -61,33 +61,39 @@ static void append_half(graph *g, statement_kind kind)
     LIST_APPEND(g->memory, g->statements, (statement){.kind = kind});
 }
 
-/* The stores may begin once every work-group has started, and is done with what the region held before. Each
- * says so after its last access to the region, and has its last butterflies to do before it must wait.
+static bool uses_region(const statement *first, const statement *end, int region)
+{
+    for (const statement *s = first; s < end; s++)
+        if (touches(s, SPACE_LOCAL) && s->array->region == region)
+            return true;
+    return false;
+}
+
+/* The stores may begin once every work-group has offered the region: it has started, and is done with what
+ * the region held before. One that does not use the region in this pass offers it at the start. Any other
+ * waits until its own stores are ready, because NVIDIA's compiler spills when an offer stands between a
+ * stage's loads and its arithmetic.
  *
  * A second barrier follows the stores. It also keeps a work-group from ending while others store to it, and
  * puts all the slab's loads from global memory before its stores, as a transform in place needs. */
 void insert_cluster_barriers(graph *g)
 {
-    const statement *statements = g->statements.items;
-    size_t count = g->statements.count, first_remote = 0;
-    while (first_remote < count && !statements[first_remote].owner)
+    const statement *first = g->statements.items, *end = first + g->statements.count, *first_remote = first;
+    while (first_remote < end && !first_remote->owner)
         first_remote++;
-    if (first_remote == count)
+    if (first_remote == end)
         return;
-    int region = statements[first_remote].array->region;
-    size_t arrival = first_remote;
-    while (arrival > 0 && !(touches(&statements[arrival - 1], SPACE_LOCAL) &&
-                            statements[arrival - 1].array->region == region))
-        arrival--;
+    const statement *offering =
+        uses_region(first, first_remote, first_remote->array->region) ? first_remote : first;
 
     g->statements.items = NULL;
     g->statements.count = g->statements.capacity = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i == arrival)
-            append_half(g, STATEMENT_ARRIVE);
-        if (i == first_remote)
+    for (const statement *s = first; s < end; s++) {
+        if (s == offering)
+            append_half(g, STATEMENT_OFFER);
+        if (s == first_remote)
             append_half(g, STATEMENT_WAIT);
-        LIST_APPEND(g->memory, g->statements, statements[i]);
+        LIST_APPEND(g->memory, g->statements, *s);
     }
     append_half(g, STATEMENT_ARRIVE);
     append_half(g, STATEMENT_WAIT);

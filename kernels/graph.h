@@ -119,8 +119,10 @@ typedef enum {
     STATEMENT_BARRIER,
     STATEMENT_EVALUATE,
 
-    /* The two halves of a barrier for a whole cluster. Other work can go on between them. */
+    /* The two halves of a barrier for a whole cluster. Other work can go on between them. An offer is a
+     * cheaper arrival, which orders only the accesses to the work-group's own local memory. */
     STATEMENT_ARRIVE,
+    STATEMENT_OFFER,
     STATEMENT_WAIT
 } statement_kind;
 

@@ -78,10 +78,26 @@ static void print_type_check(printer *p, const char *result, const char *name, c
                 name);
 }
 
+/* An ordinary arrival waits until all of the work-item's accesses are visible to the whole device. The fence
+ * here covers only its own block's shared memory (PTX ISA, "membar/fence"), which makes a cluster about 5%
+ * faster on an H100. It needs the compiler of CUDA 12.8. */
+static const char offer_function[] =
+    "__device__ inline void offer_tiles()\n"
+    "{\n"
+    "#if 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ >= 1208\n"
+    "    asm volatile(\"fence.release.sync_restrict::shared::cta.cluster;\" ::: \"memory\");\n"
+    "    __cluster_barrier_arrive_relaxed();\n"
+    "#else\n"
+    "    __cluster_barrier_arrive();\n"
+    "#endif\n"
+    "}\n";
+
 static const cluster_spellings clusters = {.size = "__cluster_dims__",
                                            .arrive = "__cluster_barrier_arrive()",
                                            .wait = "__cluster_barrier_wait()",
-                                           .remote = "__cluster_map_shared_rank"};
+                                           .offer = "offer_tiles()",
+                                           .remote = "__cluster_map_shared_rank",
+                                           .definitions = offer_function};
 
 static const kernel_language cuda_cpp = {
     .int64 = "long long",

@@ -105,6 +105,8 @@ const char *print_kernel(const kernel_spec *kernel, const pass_graph *passes,
         p.language->print_callback_adapters(&p, kernel);
     print_access_macros(&p, kernel);
     print_conversions(&p, kernel);
+    if (kernel->cluster_groups)
+        text_append(&p.out, "%s", p.language->clusters->definitions);
     text_append(&p.out, "\n");
     signature s = signature_of(kernel, passes);
     print_opening(&p, &s, region_pairs);

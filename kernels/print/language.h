@@ -23,7 +23,9 @@ typedef struct {
 typedef struct {
     const char *size;          /* an attribute of a kernel, which takes the number of work-groups */
     const char *arrive, *wait; /* the halves of a barrier, which release and acquire */
+    const char *offer;         /* an arrival that releases only the work-group's own local memory */
     const char *remote;        /* a function: where a pointer to local memory leads in another work-group */
+    const char *definitions;   /* what these need before the kernel */
 } cluster_spellings;
 
 /* make_pair and each of the functions have two spellings: for single precision, and for double. */

@@ -202,14 +202,19 @@ static const char *spelling_of_barrier(const kernel_language *language, const st
 {
     if (barrier->kind == STATEMENT_BARRIER)
         return language->barriers[barrier->fences_global ? FENCE_BOTH : FENCE_LOCAL];
-    return barrier->kind == STATEMENT_ARRIVE ? language->clusters->arrive : language->clusters->wait;
+    if (barrier->kind == STATEMENT_WAIT)
+        return language->clusters->wait;
+    return barrier->kind == STATEMENT_ARRIVE ? language->clusters->arrive : language->clusters->offer;
 }
 
 /* The arithmetic for the stores that follow a barrier goes before it, where it overlaps with the loads of
  * other work-items. */
 static void print_barrier(printer *p, const statement *barrier, const statement *end)
 {
-    for (const statement *s = barrier + 1; s < end && s->kind == STATEMENT_STORE; s++)
+    const statement *next = barrier + 1;
+    if (barrier->kind == STATEMENT_OFFER && next->kind == STATEMENT_WAIT)
+        next++;
+    for (const statement *s = next; s < end && s->kind == STATEMENT_STORE; s++)
         prepare_stored(p, s);
     text_append(&p->out, "%*s%s;", p->indent, "", spelling_of_barrier(p->language, barrier));
     if (p->dialect->may_be_pocl && borders_branch(barrier, end))
@@ -248,6 +253,7 @@ void print_statements(printer *p, const graph *g)
             break;
         case STATEMENT_STORE: s += print_stores(p, s, end) - 1; break;
         case STATEMENT_ARRIVE:
+        case STATEMENT_OFFER:
         case STATEMENT_WAIT:
         case STATEMENT_BARRIER: print_barrier(p, s, end); break;
         case STATEMENT_EVALUATE: prepare_stored(p, s); break;

@@ -101,6 +101,8 @@ cuda_result cuFuncSetAttribute(void *handle, int attribute, int value)
         ((function *)handle)->cluster_blocks = value ? MAX_CLUSTER_BLOCKS : PORTABLE_CLUSTER_BLOCKS;
         return CUDA_OK;
     }
+    if (attribute == CUDA_FUNCTION_CLUSTER_POLICY)
+        return value == CUDA_CLUSTERS_BALANCE_LOAD ? CUDA_OK : CUDA_INVALID_VALUE;
     REQUIRE(attribute == CUDA_FUNCTION_MAX_DYNAMIC_SHARED_BYTES && value <= MAX_SHARED_BYTES,
             CUDA_INVALID_VALUE);
     ((function *)handle)->shared_bytes = value;
