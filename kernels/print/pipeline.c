@@ -21,6 +21,31 @@
 
 #include <inttypes.h>
 
+/* A fence both releases and acquires. On an H100, the release waits for earlier stores and the acquire
+ * empties the L1 cache, so a pipeline is about 4% faster if the counter's accesses each do only the half they
+ * need. Returns NULL in that case. */
+static const char *fence_of(const printer *p, const kernel_spec *kernel)
+{
+    if (!p->dialect->has_inline_ptx)
+        return p->language->global_fence;
+    return kernel->has_whole_fences ? "asm volatile(\"fence.acq_rel.gpu;\" ::: \"memory\")" : NULL;
+}
+
+static void print_acquire(printer *p, const char *fence)
+{
+    if (fence)
+        text_append(&p->out,
+                    "            while (*DONE(awaited) < needed) {}\n"
+                    "            if (needed < TILES)\n"
+                    "                %s;\n",
+                    fence);
+    else
+        text_append(&p->out,
+                    "            for (int seen = 0; seen < needed;)\n"
+                    "                asm volatile(\"ld.acquire.gpu.global.s32 %%0, [%%1];\"\n"
+                    "                             : \"=r\"(seen) : \"l\"(DONE(awaited)) : \"memory\");\n");
+}
+
 /* Draws the ticket and waits. A later pass waits for the passes before it. The first waits only if there is a
  * ring, until the slab that last used its part of the ring has been through all passes. */
 static void print_wait(printer *p, const kernel_spec *kernel, const int64_t *firsts, const char *fence)
@@ -36,23 +61,16 @@ static void print_wait(printer *p, const kernel_spec *kernel, const int64_t *fir
                     "        if (step >= %" PRId64
                     ")\n            awaited = turn - %d * LAG, needed = %" PRId64 ";\n",
                     firsts[i], i, firsts[i]);
-    text_append(&p->out,
-                "        if (awaited >= 0 && awaited < lines) {\n"
-                "            while (*DONE(awaited) < needed) {}\n"
-                "            if (needed < TILES)\n"
-                "                %s;\n"
-                "        }\n"
-                "        ticket = drawn;\n"
-                "    }\n"
-                "    %s;\n",
-                fence, p->language->barriers[FENCE_BOTH]);
+    text_append(&p->out, "        if (awaited >= 0 && awaited < lines) {\n");
+    print_acquire(p, fence);
+    text_append(&p->out, "        }\n        ticket = drawn;\n    }\n    %s;\n",
+                p->language->barriers[FENCE_BOTH]);
 }
 
-/* Counts the tile as finished. Between two passes, a fence and then the increment release the results, and
- * the load and then the fence in print_wait acquire them (PTX ISA, section 8.8, "Release and Acquire
- * Patterns").
+/* Counts the tile as finished. Between two passes, that releases the results, and the wait acquires them
+ * (PTX ISA, section 8.8, "Release and Acquire Patterns").
  *
- * The last pass signals only to hand its part of the ring to a later slab, and neither side fences that.
+ * The last pass signals only to hand its part of the ring to a later slab, and releases nothing.
  * PTX's memory model therefore leaves its loads and the later slab's stores unordered. The hardware orders
  * them:
  *  - Each value that the last pass needs from the ring goes into a store before this barrier. A store cannot
@@ -66,22 +84,22 @@ static void print_signal(printer *p, const kernel_spec *kernel, int64_t last_fir
 {
     if (!kernel->ring_slabs)
         text_append(&p->out, "    if (step >= %" PRId64 ")\n        return;\n", last_first);
-    text_append(&p->out,
-                "    %s;\n"
-                "    if (item == 0) {\n"
-                "        if (step < %" PRId64 ")\n"
-                "            %s;\n"
-                "        %sDONE(slab)%s;\n"
-                "    }\n",
-                p->language->barriers[FENCE_GLOBAL], last_first, fence, p->language->atomic_increment[0],
+    text_append(&p->out, "    %s;\n    if (item == 0) {\n        if (step < %" PRId64 ")\n",
+                p->language->barriers[FENCE_GLOBAL], last_first);
+    if (fence)
+        text_append(&p->out, "            %s;\n        ", fence);
+    else
+        text_append(&p->out, "            asm volatile(\"red.release.gpu.global.add.s32 [%%0], 1;\"\n"
+                             "                         :: \"l\"(DONE(slab)) : \"memory\");\n"
+                             "        else\n            ");
+    text_append(&p->out, "%sDONE(slab)%s;\n    }\n", p->language->atomic_increment[0],
                 p->language->atomic_increment[1]);
 }
 
 void print_pipeline(printer *p, const kernel_spec *kernel, const pass_graph *passes)
 {
     const char *index = type_name(p, TYPE_INDEX, false);
-    const char *fence = p->dialect->has_inline_ptx ? "asm volatile(\"fence.acq_rel.gpu;\" ::: \"memory\")"
-                                                   : p->language->global_fence;
+    const char *fence = fence_of(p, kernel);
     int64_t firsts[MAX_PASSES + 1] = {0};
     for (int i = 0; i < kernel->pass_count; i++)
         firsts[i + 1] = firsts[i] + kernel->slab_tiles[i];

@@ -80,6 +80,7 @@ static fft_status search_and_generate(arena *memory, void *context)
                           .user_source = wanted->callbacks ? wanted->callbacks->source : NULL,
                           .wide_indices = p.steering.wide_indices,
                           .is_specialised = options->is_specialised,
+                          .has_whole_fences = family->has_whole_fences,
                           .declares_items = !limits_registers(&p.device),
                           .declared_wave_items = family->declares_wave ? family->hardware->wave_items : 0,
                           .dialect = p.device.dialect};

@@ -134,6 +134,9 @@ typedef struct {
     int aligned_elements;  /* a column intermediate pads its rows to a multiple of this */
     int slab_column_bytes; /* how wide a strip of adjacent columns stays together in a pipeline's slab */
 
+    /* A pipeline's slab may be this many times the family's pipeline_bytes; half that if it has a ring. */
+    int largest_slab;
+
     /* All passes of a pipeline run in work-groups of one shape. Each of these is tried, up to
      * the first that is zero. */
     struct pipeline_shape {
@@ -203,6 +206,9 @@ typedef struct device_family {
     /* How far one pass of a pipeline runs ahead of the next: far enough to occupy every resident work-group,
      * and near enough to stay in the cache. It is 0 unless pipelines were verified on this family. */
     double pipeline_bytes;
+
+    /* Whether its pipelines have the fences of the first release, whose wisdom names them by their text. */
+    bool has_whole_fences;
 
     /* Whether plans use clusters where the driver has them. Set it once their costs have been measured. */
     bool uses_clusters;

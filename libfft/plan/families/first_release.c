@@ -62,6 +62,7 @@ const search_settings first_release_search = {
     .scatter_ratio = 1.9,
     .aligned_elements = 16,
     .slab_column_bytes = 128,
+    .largest_slab = 1,
     .pipeline_shapes = {{256, 32 << 10}, {512, 64 << 10}, {256, 64 << 10}, {128, 32 << 10}},
 };
 
@@ -74,6 +75,7 @@ const device_family first_hopper_family = {
     SHARED_TABLES,
     .limits_registers = true,
     .pipeline_bytes = 8 << 20,
+    .has_whole_fences = true,
 };
 
 /* It served every GPU but Hopper. No device belongs to it now, but it is fft-gen's default. */

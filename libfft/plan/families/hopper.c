@@ -94,6 +94,7 @@ const search_settings hopper_search = {
     .scatter_ratio = 1.9,     /* just below 2, so that a ratio of 2 passes despite rounding */
     .aligned_elements = 16,   /* one cache line of complex fp32 */
     .slab_column_bytes = 128, /* one cache line */
+    .largest_slab = 2,
     .pipeline_shapes = {{256, 32 << 10},
                         {512, 64 << 10},
                         {256, 64 << 10},

@@ -19,7 +19,7 @@ static const double fit_tolerance = 1.02, lag_tolerance = 0.98;
 
 static bool slab_fits(const planner *p, double bytes)
 {
-    return bytes <= fit_tolerance * p->pipeline_bytes;
+    return bytes <= fit_tolerance * p->device.family->search->largest_slab * p->pipeline_bytes;
 }
 
 /* Solves one slab with work-groups of the level's shape. They may take an eighth more than the tile's bytes

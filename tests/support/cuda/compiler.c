@@ -33,6 +33,8 @@ static const struct {
 } translations[] = {
     {"extern __shared__", ")", ""},
     {"fft_tiles[]", "]", "*const fft_tiles = (decltype(fft_tiles))mock_kernel.shared"},
+    {"asm volatile(\"ld.acquire", ");", "seen = *DONE(awaited);"},
+    {"asm volatile(\"red.release", ");", "*DONE(slab) += 1;"},
     {"asm volatile(\"ld.global", ");", "x = *from;"},
     {"asm volatile(\"st.global", ");", "*to = x;"},
     {"asm(\"cvt.f32.f16", ");", "x = mock_reinterpret<_Float16>(bits);"},
