@@ -123,8 +123,6 @@ void print_pipeline(printer *p, const kernel_spec *kernel, const pass_graph *pas
         if (i + 1 < kernel->pass_count)
             text_append(&p->out, " if (step < %" PRId64 ")", firsts[i + 1]);
         text_append(&p->out, " {\n        const %s group = step - %" PRId64 ";\n", index, firsts[i]);
-        if (i == 0)
-            print_read_ahead(p, kernel);
         print_statements(p, passes[i].graph);
         text_append(&p->out, "    }%s", i + 1 < kernel->pass_count ? " else" : "\n");
     }

@@ -3,9 +3,10 @@
  * ways:
  *
  *     widened loads   each load that misses fetches the whole aligned block around it;
- *     reading ahead   where slabs follow each other in memory, each asks for a later one.
+ *     reading ahead   where clusters' slabs follow each other in memory, each asks for a later one.
  *
- * The second also keeps memory busy while a cluster waits at its barriers. */
+ * The second also keeps memory busy while a cluster waits at its barriers. A pipeline gets neither, as it
+ * needs the cache for its own slabs. */
 #include "libfft/plan/cache_hints.h"
 
 #include "libfft/base/integer.h"
@@ -58,17 +59,15 @@ cache_hints choose_cache_hints(const planner *p, const kernel_spec *kernel, cons
     const device_family *family = p->device.family;
     const stage *s = main_stage(&first->spec, SOURCE);
     cache_hints hints = {0};
-    if (s->nest.views[SOURCE].storage.callback)
+    if (s->nest.views[SOURCE].storage.callback || is_pipeline(kernel))
         return hints;
     bool has_short_runs = first->demand.sides[SOURCE].run_bytes < family->hardware->cache_line_bytes;
 
-    /* A pipeline needs the cache for its own slabs, so it reads ahead only where that gains most. */
-    if (p->device.dialect->has_bulk_prefetch && (kernel->cluster_groups || has_short_runs))
+    if (p->device.dialect->has_bulk_prefetch && kernel->cluster_groups)
         hints.slab_pitch_bytes = slab_pitch_bytes(p, kernel, first);
     if (hints.slab_pitch_bytes)
         hints.read_ahead_bytes = family->read_ahead_bytes;
-    else if (p->device.dialect->has_inline_ptx && has_short_runs && !is_pipeline(kernel) &&
-             has_neighbours(p, &first->spec, s))
+    else if (p->device.dialect->has_inline_ptx && has_short_runs && has_neighbours(p, &first->spec, s))
         hints.widened_load_bytes = family->widened_load_bytes;
     return hints;
 }

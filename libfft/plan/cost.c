@@ -85,6 +85,19 @@ static int64_t usable_units(const device_limits *device, const kernel_demand *de
     return max64(1, device->compute_units * taken / places);
 }
 
+/* The work-groups of the busiest compute unit. A few clusters, which all run at once, are dealt out whole to
+ * the bunches, so some units may get two work-groups while others get none. */
+static int64_t busiest_unit_groups(const device_limits *device, const kernel_demand *demand, int64_t resident)
+{
+    const int *bunches = device->family->hardware->bunch_units;
+    int64_t even = ceil_div(demand->groups, usable_units(device, demand, resident));
+    int64_t size = demand->cluster_groups;
+    if (size == 0 || bunches[0] == 0 || even > resident)
+        return even;
+    int64_t bunch_clusters = ceil_div(demand->groups / size, max64(1, device->compute_units / bunches[0]));
+    return max64(even, ceil_div(bunch_clusters * size, bunches[0]));
+}
+
 int register_allowance(const device_limits *device, const kernel_demand *demand)
 {
     const hardware_facts *h = device->family->hardware;
@@ -95,7 +108,7 @@ int register_allowance(const device_limits *device, const kernel_demand *demand)
  * so much that no gain makes up for it. */
 static int64_t lowest_register_limit(const kernel_demand *demand)
 {
-    enum { INDEX_REGISTERS = 12, FEWEST_REGISTERS = 32 };
+    enum { INDEX_REGISTERS = 12, FEWEST_REGISTERS = 40 };
     static const double most_pressure = 1.6;
     int64_t for_points = max64(INDEX_REGISTERS + demand->held_words, FEWEST_REGISTERS);
     return max64(for_points, (int64_t)(demand->peak_registers / most_pressure));
@@ -140,7 +153,8 @@ static double bandwidth_seconds(const device_family *family, const kernel_demand
     /* All of a pipeline's traffic but its first read and its last write goes from one pass to the next. The
      * smaller the slabs, the more of that stays in the cache. */
     double handovers = demand->pipelined_passes - 1;
-    double kept = fmax(1 - handovers * demand->slab_bytes / m->spilling_bytes[demand->uses_ring], 0);
+    double lost = handovers * demand->slab_bytes / m->spilling_bytes[demand->uses_ring];
+    double kept = fmax(1 - lost - (demand->uses_ring ? handovers * m->ring_loss : 0), 0);
     double cached = kept * handovers / demand->pipelined_passes;
     return (1 - cached) * seconds + cached * bytes / m->handover_rate;
 }
@@ -177,7 +191,7 @@ static double idle_cycles(const cost_model *m, const kernel_demand *demand)
 {
     return demand->instructions * m->dependency_cycles + demand->stage_count * m->stage_cycles +
            exchanged_bytes(demand) * m->exchanged_byte_cycles + demand->lookups * m->lookup_cycles +
-           demand->exchanges * m->exchange_cycles +
+           demand->exchanges * (m->exchange_cycles + demand->cluster_groups * m->member_cycles) +
            (demand->pipelined_passes ? m->ticket_cycles[demand->uses_ring] : 0);
 }
 
@@ -200,20 +214,33 @@ static double in_flight_seconds(const device_family *family, const kernel_demand
 static double spill_handicap(const device_limits *device, const kernel_demand *demand)
 {
     enum { LEAST_HANDICAP = 4 };
-    int limit =
-        device->spill_free_registers ? device->spill_free_registers : device->family->spill_free_registers;
+    int limit = device->family->spill_free_registers;
+    if (device->has_spilled)
+        limit = limit * 2 / 3;
     int needed = demand->registers + demand->lasting_registers;
     return limit > 0 && needed > limit ? (double)LEAST_HANDICAP * needed / limit : 1;
 }
 
-/* A work-item that lacks registers keeps values in memory instead. */
+/* A work-item that lacks registers keeps values in memory instead. Once that has happened to a problem, any
+ * pressure counts, and heavily. */
 static double spill_slowdown(const device_limits *device, const kernel_demand *demand)
 {
     const cost_model *m = device->family->costs;
     if (m->spill_slowdown == 0)
         return 1;
     double pressure = (double)demand->peak_registers / register_allowance(device, demand);
+    if (device->has_spilled)
+        return 1 + 2 * fmax(pressure - 1, 0);
     return 1 + m->spill_slowdown * fmax(pressure - m->spill_pressure, 0);
+}
+
+/* On an H100, a kernel that spills a quarter as much as its points hold is about 15% slower. */
+bool spill_is_costly(const device_family *family, const kernel_demand *demand, size_t spilled_bytes)
+{
+    if (family->spill_free_registers > 0)
+        return spilled_bytes > 0;
+    size_t point_bytes = (size_t)demand->item_points * 2 * scalar_bytes(demand->precision);
+    return family->costs->spill_slowdown > 0 && demand->groups > 0 && spilled_bytes > point_bytes / 4;
 }
 
 /* A cluster's work-groups start together and keep in step, so they fill each other's gaps less well. */
@@ -241,18 +268,19 @@ double pass_seconds(const device_limits *device, const kernel_demand *demand)
         return launched_seconds(device, 0);
     /* The busiest compute unit does `groups_per_unit` work-groups, `resident` of them at a time. */
     int64_t room = resident_groups(family->hardware, demand);
-    double groups_per_unit = (double)ceil_div(demand->groups, usable_units(device, demand, room));
-    double resident = fmin((double)room, groups_per_unit);
+    double groups_per_unit = (double)busiest_unit_groups(device, demand, room);
+    double resident = fmin((double)room, groups_per_unit), turns = groups_per_unit / resident;
+    turns += m->empty_place_share * (ceil(turns) - turns);
     double busy = busy_cycles(family, demand);
 
     double bandwidth = bandwidth_seconds(family, demand);
     double throughput =
         groups_per_unit * busy * cluster_slowdown(m, demand) / family->speeds->cycles_per_second;
-    double chain =
-        groups_per_unit / resident * (busy + idle_cycles(m, demand)) / family->speeds->cycles_per_second;
+    double chain = turns * (busy + idle_cycles(m, demand)) / family->speeds->cycles_per_second;
     double in_flight = in_flight_seconds(family, demand, groups_per_unit, resident);
     double running = cbrt(cube(bandwidth) + cube(throughput) + cube(chain) + cube(in_flight)) +
-                     m->unhidden_chain * chain + m->unhidden_flight * in_flight;
+                     m->unhidden_chain * chain + m->unhidden_flight * in_flight +
+                     (demand->pipelined_passes ? m->pipeline_seconds : 0);
     return launched_seconds(device, running * spill_slowdown(device, demand) *
                                         spill_handicap(device, demand) * crowding_handicap(family, demand));
 }

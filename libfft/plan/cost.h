@@ -20,4 +20,7 @@ int register_allowance(const device_limits *device, const kernel_demand *demand)
  * if the kernel would surely spill under it. */
 int tighter_register_limit(const device_limits *device, const kernel_demand *demand);
 
+/* Whether the compiler has spilled so many bytes for each work-item that another plan is worth compiling. */
+bool spill_is_costly(const device_family *family, const kernel_demand *demand, size_t spilled_bytes);
+
 #endif

@@ -12,7 +12,7 @@ typedef struct {
     int compute_units;
     bool has_fp64;
     const kernel_dialect *dialect; /* of the compiler that builds its kernels; never NULL */
-    int spill_free_registers;      /* unless 0, replaces the family's value, which has proved too high */
+    bool has_spilled;              /* the problem's first plan did, so the cost model grows wary of that */
     int max_cluster_groups;        /* 0 if the device or its driver has no clusters */
 } device_limits;
 

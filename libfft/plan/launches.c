@@ -57,10 +57,12 @@ static void alternate_orders(assembly *a)
 }
 
 /* The ring has room for `lag` slabs for each pass. So the last pass has left a slab `lag` turns before the
- * first pass needs its place. */
-static int64_t full_ring_slabs(const launch_outline *outline)
+ * first pass needs its place. It leaves at the end of a turn, and the first pass comes at the start, so a
+ * spare slab keeps a short lag from making that wait. */
+static int64_t full_ring_slabs(const planner *p, const launch_outline *outline)
 {
-    return outline->pipeline->lag * (int64_t)outline->passes.count;
+    return outline->pipeline->lag * (int64_t)outline->passes.count +
+           p->device.family->search->spare_ring_slabs;
 }
 
 static void reserve_scratch(assembly *a, launch_outline *outline, int moment)
@@ -70,7 +72,7 @@ static void reserve_scratch(assembly *a, launch_outline *outline, int moment)
         for (view_role side = SOURCE; side <= SINK; side++) {
             storage s = *pass_storage(outline->passes.items[i], side);
             if (s.is_ring && outline->pipeline) {
-                outline->ring_slabs = min64(outline->pipeline->slabs, full_ring_slabs(outline));
+                outline->ring_slabs = min64(outline->pipeline->slabs, full_ring_slabs(a->planner, outline));
                 s.size *= outline->ring_slabs;
             }
             if (s.place == PLACE_SCRATCH)
@@ -164,7 +166,7 @@ static void make_pipelined(const assembly *a, launch *l, kernel_spec *kernel, co
     /* A batch that is too small to go round a full ring uses only its start. So its kernel can have the text
      * for a full ring, and share that with larger batches. */
     bool shares_text = outline->ring_slabs && !kernel->is_specialised;
-    kernel->ring_slabs = shares_text ? full_ring_slabs(outline) : outline->ring_slabs;
+    kernel->ring_slabs = shares_text ? full_ring_slabs(a->planner, outline) : outline->ring_slabs;
     l->lines = outline->pipeline->slabs;
     l->groups *= (size_t)(l->lines + (kernel->pass_count - 1) * kernel->lag);
 }

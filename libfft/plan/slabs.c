@@ -6,20 +6,6 @@ bool is_loop_over_columns(const task *t, int axis)
                                          view_distance(&t->nest.views[SINK], axis) == 1);
 }
 
-/* Brings forward the axes along which the filter stays the same. Slabs that share a filter then follow one
- * another, and find it in the cache. */
-static void group_by_filter(const task *t, int *axes, int count)
-{
-    for (int i = 0, shared_count = 0; i < count; i++) {
-        int axis = axes[i];
-        if (t->nest.views[FILTER].strides[axis].step != 0)
-            continue;
-        for (int at = i; at > shared_count; at--)
-            axes[at] = axes[at - 1];
-        axes[shared_count++] = axis;
-    }
-}
-
 int64_t columns_in(const planner *p, int strip_bytes)
 {
     return strip_bytes / (2 * scalar_bytes(p->precision));

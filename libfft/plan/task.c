@@ -158,7 +158,19 @@ void task_merge_loops(task *t, int first)
     task_keep_axes(t, kept, count);
 }
 
-int task_loops_first(task *t, int slab_rank)
+void group_by_filter(const task *t, int *axes, int count)
+{
+    for (int i = 0, shared_count = 0; i < count; i++) {
+        int axis = axes[i];
+        if (t->nest.views[FILTER].strides[axis].step != 0)
+            continue;
+        for (int at = i; at > shared_count; at--)
+            axes[at] = axes[at - 1];
+        axes[shared_count++] = axis;
+    }
+}
+
+int task_loops_first(task *t, int slab_rank, bool follows_filter)
 {
     int axes[MAX_AXES], count = 0;
     for (int axis = slab_rank; axis < t->nest.axis_count; axis++)
@@ -168,6 +180,8 @@ int task_loops_first(task *t, int slab_rank)
      * source decides, unless each of its lines is contiguous anyway. */
     bool source_is_contiguous = t->along != NO_AXIS && view_distance(&t->nest.views[SOURCE], t->along) == 1;
     sort_by_distance(&t->nest.views[source_is_contiguous ? SINK : SOURCE], axes, count);
+    if (follows_filter && source_is_contiguous && view_distance(&t->nest.views[SINK], t->along) == 1)
+        group_by_filter(t, axes, count);
 
     for (int axis = 0; axis < slab_rank; axis++)
         axes[count++] = axis;

@@ -92,8 +92,13 @@ void task_keep_axes(task *t, const int *axes, int count);
 void task_merge_loops(task *t, int first);
 
 /* Moves the loops to the front, and returns their number. They are sorted innermost first, except that the
- * first `slab_rank` axes, which number a pipeline's slabs, become the last of the loops. */
-int task_loops_first(task *t, int slab_rank);
+ * first `slab_rank` axes, which number a pipeline's slabs, become the last of the loops. If the order
+ * `follows_filter`, contiguous lines are also grouped as below. */
+int task_loops_first(task *t, int slab_rank, bool follows_filter);
+
+/* Brings forward the axes along which the filter stays the same. Lines or slabs that share a filter then
+ * follow one another, and find it in the cache. */
+void group_by_filter(const task *t, int *axes, int count);
 
 /* Gives one side an excerpt along an axis. */
 void task_set_excerpt(arena *memory, task *t, view_role side, int axis, excerpt part);

@@ -210,22 +210,21 @@ static fft_status build_within_limits(plan_builder *b)
     return status;
 }
 
-/* If the compiler spilled although the family expected none, this tries once with fewer registers, and keeps
- * whichever plan spills less. */
+/* No model foresees all of a compiler's spills. After a costly one, this tries once for a plan that needs
+ * fewer registers, and keeps whichever spills less. */
 static fft_status build_what_the_device_runs(plan_builder *b)
 {
     device_limits *limits = &b->terms.limits;
     fft_status status = build_within_limits(b);
-    size_t spilled = executable_report(&b->plan->executable).spilled_bytes;
-    if (status != FFT_OK || spilled == 0 || limits->family->spill_free_registers == 0)
+    if (status != FFT_OK || !executable_has_costly_spill(&b->plan->executable, limits->family))
         return status;
 
-    limits->spill_free_registers = limits->family->spill_free_registers * 2 / 3;
-    trace("planning again for %d registers, because %zu bytes were spilled", limits->spill_free_registers,
-          spilled);
+    size_t spilled = executable_report(&b->plan->executable).spilled_bytes;
+    limits->has_spilled = true;
+    trace("planning again for fewer registers, because %zu bytes were spilled", spilled);
     if (attempt(b) == FFT_OK && executable_report(&b->plan->executable).spilled_bytes < spilled)
         return FFT_OK;
-    limits->spill_free_registers = 0;
+    limits->has_spilled = false;
     return attempt(b);
 }
 

@@ -2,6 +2,7 @@
 #include "libfft/runtime/executable.h"
 
 #include "libfft/base/parallel.h"
+#include "libfft/plan/cost.h"
 #include "libfft/runtime/commands.h"
 
 #include <stdatomic.h>
@@ -137,6 +138,14 @@ kernel_report executable_report(const executable *e)
             all.max_items = one.max_items;
     }
     return all;
+}
+
+bool executable_has_costly_spill(const executable *e, const device_family *family)
+{
+    for (int i = 0; e->launches && i < e->schedule->launch_count; i++)
+        if (spill_is_costly(family, &e->schedule->launches[i].demand, e->launches[i].report.spilled_bytes))
+            return true;
+    return false;
 }
 
 void executable_release(executable *e)

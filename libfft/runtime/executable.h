@@ -46,6 +46,8 @@ void executable_release(executable *e);
  * work-items that some launch exceeds. */
 kernel_report executable_report(const executable *e);
 
+bool executable_has_costly_spill(const executable *e, const device_family *family);
+
 /* The kernels that executable_build makes need every operand to start at an even number of scalars. This
  * builds others if these bindings need them. Any number of threads may call it at once. */
 fft_status executable_prepare(executable *e, const binding bindings[BUFFER_COUNT]);

@@ -303,9 +303,11 @@ TEST(what_the_notation_cannot_say_is_refused_too)
         FFT_ERROR_UNSUPPORTED, "CONTIGUOUS");
 }
 
+/* With so few work-items no stage has idle ones, whose guards PoCL would miscompile in a pipeline. */
 static void check_pipelined(const char *problem)
 {
-    trial t = trial_of("%s | queue given solver=pipeline family=hopper local=4096 lag=32768", problem);
+    trial t =
+        trial_of("%s | queue given solver=pipeline family=hopper items=32 local=4096 lag=32768", problem);
     fft_plan_t *plan = plan_of(&t);
     expect(strstr(fft_plan_describe(plan), "pipeline") || trial_fault(&t, "there is no pipeline"));
     expect(trial_judge(&t, plan, NULL));

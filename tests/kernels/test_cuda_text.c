@@ -148,21 +148,10 @@ static void check_schedule(const trial *t, schedule *s, bool is_unaligned)
     schedule_free(s);
 }
 
-static device_limits h100(void)
-{
-    return (device_limits){.family = device_family_named("hopper"),
-                           .local_bytes = 226 << 10,
-                           .max_items = 1024,
-                           .compute_units = 132,
-                           .has_fp64 = true,
-                           .dialect = &cuda_dialect,
-                           .max_cluster_groups = 16};
-}
-
 static schedule schedule_of(const trial *t)
 {
     schedule s;
-    assert_true(trial_schedule(t, h100(), &s));
+    assert_true(trial_schedule(t, made_up_h100(&cuda_dialect), &s));
     return s;
 }
 
@@ -275,7 +264,7 @@ TEST(the_measurements_styles_compile)
         trial t = trial_of("%s c2c 64 batch=9", precision ? "f64" : "f32");
         problem p;
         schedule s;
-        device_limits limits = h100();
+        device_limits limits = made_up_h100(&cuda_dialect);
         schedule_options options = {.algorithm = FFT_ALGORITHM_CONTIGUOUS,
                                     .style = optimisation_step(0)->style};
         assert_int_equal(problem_from_request(&p, &t.problem), FFT_OK);
@@ -300,7 +289,7 @@ TEST(kernels_call_the_callbacks_of_the_promised_types)
         trial t = trial_of("%s", lines[i]);
         problem p;
         schedule s;
-        device_limits limits = h100();
+        device_limits limits = made_up_h100(&cuda_dialect);
         assert_int_equal(problem_from_request(&p, &t.problem), FFT_OK);
         p.callbacks = &(callbacks){.source = source, .load = "load", .store = "store"};
         assert_int_equal(schedule_make(&s, &p, &limits, &(schedule_options){0}), FFT_OK);

@@ -9,14 +9,6 @@
 
 #define STEERED "stream family=hopper solver=cluster"
 
-static const device_limits h100 = {.family = &hopper_family,
-                                   .local_bytes = 226 << 10,
-                                   .max_items = 1024,
-                                   .compute_units = 132,
-                                   .has_fp64 = true,
-                                   .dialect = &cuda_dialect,
-                                   .max_cluster_groups = 16};
-
 /* The work-groups of the schedule's largest cluster, or 0. */
 static int largest_cluster(const trial *t, device_limits limits)
 {
@@ -48,11 +40,11 @@ static void need_clusters(void)
 TEST(only_a_measured_family_gets_them_and_only_through_cuda)
 {
     trial t = trial_of("2^15 batch=2048 | stream");
-    assert_true(largest_cluster(&t, h100) > 0);
-    device_limits other = h100;
+    assert_true(largest_cluster(&t, made_up_h100(&cuda_dialect)) > 0);
+    device_limits other = made_up_h100(&cuda_dialect);
     other.dialect = &nvidia_opencl_dialect;
     assert_int_equal(largest_cluster(&t, other), 0);
-    other = h100;
+    other = made_up_h100(&cuda_dialect);
     other.family = &blackwell_family;
     assert_int_equal(largest_cluster(&t, other), 0);
 }
@@ -63,18 +55,18 @@ TEST(allowing_them_never_raises_the_estimate)
     static const char *const problems[] = {"c2r 512x512 batch=512", "r2c 256x256x256 batch=8",
                                            "r2c 2^16 batch=2048",   "48000 batch=1398",
                                            "2^17 batch=512",        "f64 2^16 batch=512"};
-    device_limits without = h100;
+    device_limits without = made_up_h100(&cuda_dialect);
     without.max_cluster_groups = 0;
     for (int i = 0; i < COUNT_OF(problems); i++) {
         trial t = trial_of("%s | stream", problems[i]);
-        expect(estimated_seconds(&t, h100) <= estimated_seconds(&t, without));
+        expect(estimated_seconds(&t, made_up_h100(&cuda_dialect)) <= estimated_seconds(&t, without));
     }
 }
 
 TEST(they_keep_to_the_size_that_the_device_allows)
 {
     trial t = trial_of("2^14 batch=2048 | " STEERED);
-    device_limits limits = h100;
+    device_limits limits = made_up_h100(&cuda_dialect);
     for (limits.max_cluster_groups = 16; limits.max_cluster_groups > 1; limits.max_cluster_groups /= 2)
         assert_in_range(largest_cluster(&t, limits), 2, limits.max_cluster_groups);
     assert_int_equal(largest_cluster(&t, limits), 0);
@@ -101,7 +93,7 @@ TEST(every_kind_of_slab_gives_the_right_result)
     };
     for (int i = 0; i < COUNT_OF(problems); i += is_thorough() ? 1 : 2) {
         trial t = trial_of("%s | " STEERED " units=132", problems[i]);
-        expect(largest_cluster(&t, h100) > 0 || trial_fault(&t, "it has no cluster"));
+        expect(largest_cluster(&t, made_up_h100(&cuda_dialect)) > 0 || trial_fault(&t, "it has no cluster"));
         check("%s", t.line);
     }
 }
@@ -144,7 +136,7 @@ static void draw_clustered(char line[LINE_BYTES], uint64_t seed, int bits, fft_b
         snprintf(line, LINE_BYTES, "%s | " STEERED " units=132%s", words.chars,
                  one_in(&state, 6) ? " wide" : "");
         trial t = trial_of("%s", line);
-        if (largest_cluster(&t, h100) > 0)
+        if (largest_cluster(&t, made_up_h100(&cuda_dialect)) > 0)
             return;
     }
 }

@@ -19,9 +19,7 @@ static bool is_pipelined(const trial *t, device_limits limits)
 TEST(only_a_verified_family_under_its_own_compiler_gets_them)
 {
     trial t = trial_of("2^16 batch=1024 | queue");
-    device_limits h100 = {device_family_named("hopper"),    226 << 10, 1024, 132, true,
-                          .dialect = &nvidia_opencl_dialect},
-                  other = h100;
+    device_limits h100 = made_up_h100(&nvidia_opencl_dialect), other = h100;
     assert_true(is_pipelined(&t, h100));
     other.dialect = &portable_opencl_dialect;
     assert_false(is_pipelined(&t, other));

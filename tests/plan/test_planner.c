@@ -9,17 +9,9 @@ static const char *const devices[] = {HOPPER, "family=gpu items=256 local=32768 
                                       "family=cpu items=4096 local=524288 units=2",
                                       "family=gpu items=1 local=1024 units=1"};
 
-/* An H100, which a trial's settings may shrink. */
-static device_limits hopper(void)
-{
-    const device_family *family = device_family_named("hopper");
-    return (device_limits){family,           family->unreported_local_bytes,   1024, 132,
-                           .has_fp64 = true, .dialect = &nvidia_opencl_dialect};
-}
-
 static device_limits roomiest_for(const trial *t)
 {
-    device_limits limits = hopper();
+    device_limits limits = made_up_h100(&nvidia_opencl_dialect);
     if (t->device.family && t->device.family != limits.family)
         limits.local_bytes = SIZE_MAX, limits.max_items = 4096, limits.dialect = &portable_opencl_dialect;
     return limits;
@@ -273,12 +265,40 @@ TEST(random_problems_plan)
     }
 }
 
+static double highest_pressure(const char *words, device_limits limits)
+{
+    trial t = trial_of("%s", words);
+    schedule s;
+    assert_true(trial_schedule(&t, limits, &s));
+    double highest = 0;
+    for (const launch *l = s.launches; l < s.launches + s.launch_count; l++)
+        if (!clears_counters(l) && l->demand.peak_registers > highest * l->register_limit)
+            highest = (double)l->demand.peak_registers / l->register_limit;
+    schedule_free(&s);
+    return highest;
+}
+
+TEST(after_a_spill_it_leaves_more_registers_to_spare)
+{
+    static const char *const problems[] = {"2039 batch=30000", "10007 batch=5000", "44100 batch=1000",
+                                           "r2c 2^16 batch=2000"};
+    device_limits usual = made_up_h100(&cuda_dialect), wary = usual;
+    wary.has_spilled = true;
+    int changed = 0;
+    for (int i = 0; i < COUNT_OF(problems); i++) {
+        double pressure = highest_pressure(problems[i], wary);
+        expect(pressure < 1.1);
+        changed += pressure < highest_pressure(problems[i], usual);
+    }
+    expect(changed > 0);
+}
+
 TEST(double_precision_needs_a_device_that_has_it)
 {
     trial t = trial_of("f64 64");
     problem p;
     schedule s;
-    device_limits limits = hopper();
+    device_limits limits = made_up_h100(&nvidia_opencl_dialect);
     limits.has_fp64 = false;
     assert_int_equal(problem_from_request(&p, &t.problem), FFT_OK);
     assert_refused(schedule_make(&s, &p, &limits, &(schedule_options){0}), FFT_ERROR_UNSUPPORTED, "double");
@@ -326,6 +346,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(one_program_serves_any_large_batch),
         cmocka_unit_test(every_short_length_plans),
         cmocka_unit_test(random_problems_plan),
+        cmocka_unit_test(after_a_spill_it_leaves_more_registers_to_spare),
         cmocka_unit_test(double_precision_needs_a_device_that_has_it),
         cmocka_unit_test(every_family_is_found_and_suits_the_generator),
     };

@@ -12,8 +12,7 @@ enum { SHAPES = 40 };
 
 static device_limits h100(void)
 {
-    return (device_limits){device_family_named("hopper"),    226 << 10, 1024, 132, true,
-                           .dialect = &nvidia_opencl_dialect};
+    return made_up_h100(&nvidia_opencl_dialect);
 }
 
 /* Its choices never change. */

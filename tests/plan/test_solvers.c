@@ -1,5 +1,6 @@
 /* Runs the plans that this machine would not choose by itself: every solver, and those of small devices. */
-#include "tests/support/support.h"
+#include "libfft/runtime/tuning/wisdom_key.h"
+#include "tests/support/queue.h"
 
 #include <string.h>
 
@@ -131,6 +132,28 @@ TEST(an_innermost_batch_is_right_on_both_sides_of_a_new_pass)
 }
 
 /* Across lines and within one; with a short last tile; and under operators that differ from lane to lane. */
+/* The family is told that hardly any filter stays in its cache, so that small problems will do. */
+TEST(lines_that_share_a_large_filter_are_grouped_and_right)
+{
+    need_opencl();
+    static const char *const problems[] = {"circular 3x5x128 axes=2 filter=1x5x128", "1019 batch=3"};
+    search_settings search = hopper_search;
+    search.cached_filter_bytes = 1;
+    device_family family = hopper_family;
+    family.search = &search;
+    for (int i = 0; i < COUNT_OF(problems); i++) {
+        trial t = trial_of("%s | queue family=hopper items=64 local=2048", problems[i]);
+        schedule usual;
+        assert_true(trial_schedule(&t, the_device()->limits, &usual));
+        t.device.family = &family;
+        fft_plan_t *plan = plan_of(&t);
+        expect(schedule_fingerprint(runtime_plan_schedule(plan)) != schedule_fingerprint(&usual));
+        expect(trial_judge(&t, plan, NULL));
+        fft_destroy(plan);
+        schedule_free(&usual);
+    }
+}
+
 TEST(a_cpu_gets_vectors)
 {
     need_opencl();
@@ -178,6 +201,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(work_groups_may_be_tiny),
         cmocka_unit_test(little_local_memory_brings_several_passes),
         cmocka_unit_test(an_innermost_batch_is_right_on_both_sides_of_a_new_pass),
+        cmocka_unit_test(lines_that_share_a_large_filter_are_grouped_and_right),
         cmocka_unit_test(a_cpu_gets_vectors),
         cmocka_unit_test(values_survive_a_barrier),
         cmocka_unit_test(guards_on_both_sides_of_a_barrier_hold),

@@ -167,12 +167,7 @@ TEST(no_values_leave_a_problem_without_a_plan)
 {
     static const char *const problems[] = {"2^16 batch=100", "f64 r2c 96x100x50", "10007 batch=3",
                                            "dct2 300x7"};
-    device_limits limits = {.local_bytes = 226 << 10,
-                            .max_items = 1024,
-                            .compute_units = 132,
-                            .has_fp64 = true,
-                            .dialect = &cuda_dialect,
-                            .max_cluster_groups = 16};
+    device_limits limits = made_up_h100(&cuda_dialect);
     for (uint64_t state = 1, i = 0; i < 40; i++) {
         calibration c;
         draw_extremes(&c, i % 3 ? &hopper_family : &cautious_family, &state);

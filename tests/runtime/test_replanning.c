@@ -18,6 +18,7 @@ static struct pretence {
     cl_ulong local_bytes, kept_local_bytes;
     size_t kernel_items;
     int spilling_kernels; /* so many of the next kernels spill */
+    cl_ulong spilled_bytes;
 } pretence;
 static atomic_int kernels_asked;
 
@@ -59,7 +60,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel
     if (what == CL_KERNEL_WORK_GROUP_SIZE && pretence.kernel_items)
         *(size_t *)answer = pretence.kernel_items;
     else if (what == CL_KERNEL_PRIVATE_MEM_SIZE || what == CL_KERNEL_SPILL_MEM_SIZE_INTEL)
-        *(cl_ulong *)answer = kernels_asked++ < pretence.spilling_kernels ? 64 : 0;
+        *(cl_ulong *)answer = kernels_asked++ < pretence.spilling_kernels ? pretence.spilled_bytes : 0;
     else
         return GENUINE(clGetKernelWorkGroupInfo)(kernel, device, what, bytes, answer, needed);
     return CL_SUCCESS;
@@ -151,10 +152,22 @@ TEST(a_spill_leads_to_fewer_points_for_each_item_if_that_helps)
     const char *line = "400 batch=1024 | queue family=apple items=256 local=32768 units=2";
     int count;
     launch usual = planned_under((struct pretence){0}, line, &count);
-    launch lighter = planned_under((struct pretence){.spilling_kernels = 1}, line, &count);
+    launch lighter =
+        planned_under((struct pretence){.spilling_kernels = 1, .spilled_bytes = 64}, line, &count);
     expect(lighter.groups * lighter.items > usual.groups * usual.items);
-    launch no_better = planned_under((struct pretence){.spilling_kernels = 99}, line, &count);
+    launch no_better =
+        planned_under((struct pretence){.spilling_kernels = 99, .spilled_bytes = 64}, line, &count);
     expect(no_better.groups == usual.groups && no_better.items == usual.items);
+}
+
+TEST(on_nvidias_gpus_only_a_large_spill_leads_to_another_plan)
+{
+    const char *line = "400 batch=1024 | queue family=hopper items=256 local=32768 units=2";
+    int count;
+    planned_under((struct pretence){.spilling_kernels = 1, .spilled_bytes = 8}, line, &count);
+    expect(kernels_asked == count);
+    planned_under((struct pretence){.spilling_kernels = 1, .spilled_bytes = 200}, line, &count);
+    expect(kernels_asked == 1 + count);
 }
 
 TEST(every_family_plans_what_is_right)
@@ -196,6 +209,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_driver_that_keeps_some_local_memory_gets_a_plan_with_less),
         cmocka_unit_test(a_kernels_own_limit_on_items_is_met_at_once),
         cmocka_unit_test(a_spill_leads_to_fewer_points_for_each_item_if_that_helps),
+        cmocka_unit_test(on_nvidias_gpus_only_a_large_spill_leads_to_another_plan),
         cmocka_unit_test(every_family_plans_what_is_right),
         cmocka_unit_test(kernels_that_intels_compiler_spoils_come_out_right),
     };

@@ -238,6 +238,17 @@ plan_target trial_target(const trial *t, const plan_overrides *overrides)
     return target;
 }
 
+device_limits made_up_h100(const kernel_dialect *dialect)
+{
+    return (device_limits){.family = &hopper_family,
+                           .local_bytes = hopper_family.unreported_local_bytes,
+                           .max_items = 1024,
+                           .compute_units = 132,
+                           .has_fp64 = true,
+                           .dialect = dialect,
+                           .max_cluster_groups = dialect->has_clusters ? MAX_CLUSTER_GROUPS : 0};
+}
+
 device_limits trial_limits(const trial *t, device_limits real)
 {
     const device_limits *made_up = &t->device;

@@ -58,6 +58,9 @@ bool trial_parse(trial *t, const char *line);
 /* The real device has to run the plan, so a made-up one can only be smaller. */
 device_limits trial_limits(const trial *t, device_limits real);
 
+/* As the driver of that dialect describes it. */
+device_limits made_up_h100(const kernel_dialect *dialect);
+
 /* Plans for trial_limits, with no device and no compiler. */
 bool trial_schedule(const trial *t, device_limits real, schedule *made);
 

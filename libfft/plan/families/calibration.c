@@ -58,6 +58,7 @@ static const family_constant constants[] = {
     COST(unhidden_work, 1),
     COST(unhidden_chain, 10),
     COST(unhidden_flight, 10),
+    COST(empty_place_share, 1),
     COST(latency_seconds, 1e-3),
     FITTED(read_run_bytes, costs.run_overhead_bytes[0], 0, 1e4),
     FITTED(written_run_bytes, costs.run_overhead_bytes[1], 0, 1e4),
@@ -69,10 +70,13 @@ static const family_constant constants[] = {
     FITTED(ring_ticket_cycles, costs.ticket_cycles[1], 0, 1e6),
     FITTED(spilling_bytes, costs.spilling_bytes[0], 0, 1e11),
     FITTED(ring_spilling_bytes, costs.spilling_bytes[1], 0, 1e11),
+    COST(ring_loss, 1),
     COST(pipeline_slowdown, 100),
     COST(handover_rate, 1e15),
+    COST(pipeline_seconds, 1e-3),
     COST(remote_byte_cycles, 100),
     COST(exchange_cycles, 1e6),
+    COST(member_cycles, 1e5),
     COST(cluster_slowdown, 10),
 };
 

@@ -90,6 +90,9 @@ typedef struct {
      * requests, of the chain, and of the loads in flight. */
     double unhidden_work, unhidden_chain, unhidden_flight;
 
+    /* A compute unit's last turn may have too few work-groups to fill it. This share of the rest counts. */
+    double empty_place_share;
+
     double latency_seconds;       /* of a load from global memory */
     double run_overhead_bytes[2]; /* what each contiguous run costs beyond its own; for a read and a write */
     double partial_sector_weight; /* the cost in bytes of each byte that a written sector leaves as it was */
@@ -106,12 +109,15 @@ typedef struct {
     /* For pipelines. Of each pair, the first is for one without a ring, and the second for one with it. */
     double ticket_cycles[2];  /* for which a work-group waits for its ticket and for the pass before */
     double spilling_bytes[2]; /* the size of a slab of which nothing would stay in the cache */
+    double ring_loss;         /* the share of a ring that leaves the cache, however small its slabs */
     double pipeline_slowdown; /* a factor on arithmetic: there is more code, and fences empty the L1 cache */
     double handover_rate;     /* bytes a second from one pass to the next, through the cache */
+    double pipeline_seconds;  /* lost at the start and the end, when only one pass has work */
 
     /* For clusters. */
     double remote_byte_cycles; /* for which each byte that is stored to another work-group occupies a unit */
     double exchange_cycles;    /* for which a work-group waits at the barriers of one exchange */
+    double member_cycles;      /* what each of the cluster's work-groups adds to that wait */
     double cluster_slowdown;   /* the share that each doubling of a cluster adds to the units' work */
 } cost_model;
 
@@ -136,6 +142,10 @@ typedef struct {
 
     /* A pipeline's slab may be this many times the family's pipeline_bytes; half that if it has a ring. */
     int largest_slab;
+    int spare_ring_slabs; /* beyond those that the lags need */
+
+    /* The lines that share a filter of more bytes than this are done one after the other; 0 for never. */
+    int cached_filter_bytes;
 
     /* All passes of a pipeline run in work-groups of one shape. Each of these is tried, up to
      * the first that is zero. */

@@ -59,6 +59,14 @@ static const solution *solve_with_radix(planner *p, const task *t, double bits)
     return tried.best;
 }
 
+/* Within a slab there is nothing to gain, as the slabs themselves are grouped by their filter. */
+static bool filter_outgrows_cache(const planner *p, const task *t)
+{
+    int cached_bytes = p->device.family->search->cached_filter_bytes;
+    return cached_bytes > 0 && !p->slab && task_convolves(t) &&
+           storage_bytes(&t->nest.views[FILTER].storage, p->precision) > cached_bytes;
+}
+
 const solution *solve_tile(planner *p, const task *t)
 {
     if (p->tile || t->overlap == TANGLED)
@@ -74,7 +82,7 @@ const solution *solve_tile(planner *p, const task *t)
     task lined_up = *t;
     tile_level level = {.slab_rank = p->slab ? p->slab->slab_rank : 0};
     task_merge_loops(&lined_up, level.slab_rank);
-    level.outer_count = task_loops_first(&lined_up, level.slab_rank);
+    level.outer_count = task_loops_first(&lined_up, level.slab_rank, filter_outgrows_cache(p, t));
     ranking tried = begin_ranking(p);
     p->tile = &level;
     /* A butterfly of 32 vectors would overflow a CPU's registers several times over. */

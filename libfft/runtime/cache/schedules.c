@@ -47,14 +47,10 @@ static bool make_key(cache_key *key, const problem *p, const device_limits *limi
         return false;
     wisdom_key name;
     wisdom_key_make(&name, device, p, options);
-    const int64_t numbers[] = {device->driver->backend,
-                               (int64_t)limits->local_bytes,
-                               limits->max_items,
-                               limits->compute_units,
-                               limits->has_fp64,
-                               options->is_specialised,
-                               limits->spill_free_registers,
-                               limits->max_cluster_groups};
+    const int64_t numbers[] = {device->driver->backend, (int64_t)limits->local_bytes,
+                               limits->max_items,       limits->compute_units,
+                               limits->has_fp64,        options->is_specialised,
+                               limits->has_spilled,     limits->max_cluster_groups};
     double constants[MAX_FAMILY_CONSTANTS] = {0};
     calibration values;
     calibration_begin(&values, limits->family);

@@ -111,7 +111,7 @@ static bool use_entry_of_any_age(schedule *s, executable *e, schedule_terms term
     for (; terms.limits.family; terms.limits.family = terms.limits.family->earlier) {
         if (use_entry(s, e, &terms, r))
             return true;
-        terms.limits.spill_free_registers = 0;
+        terms.limits.has_spilled = false;
     }
     return false;
 }
