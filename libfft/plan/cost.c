@@ -128,15 +128,22 @@ int tighter_register_limit(const device_limits *device, const kernel_demand *dem
 }
 
 /* The bytes that one tile moves, plus the bytes that its imperfect accesses are worth. */
-static double weighted_tile_bytes(const cost_model *m, const kernel_demand *demand)
+static double weighted_tile_bytes(const device_family *family, const kernel_demand *demand)
 {
+    const cost_model *m = family->costs;
+    const traffic *read = &demand->sides[SOURCE], *written = &demand->sides[SINK];
+    double run_overheads[2] = {m->run_overhead_bytes[SOURCE], m->run_overhead_bytes[SINK]};
+    bool is_lone_pass = !demand->pipelined_passes && !demand->cluster_groups;
+    if (family->widened_load_bytes && is_lone_pass && read->run_bytes < family->hardware->cache_line_bytes)
+        run_overheads[SOURCE] *= 1 - m->widened_saving;
+
     /* A sector that is written only in part has to be read too, and again for each request that writes it. */
-    const traffic *written = &demand->sides[SINK];
     double bytes = m->partial_sector_weight * (written->sector_bytes - written->bytes) +
-                   m->scatter_weight * (written->requested_bytes - written->sector_bytes);
+                   m->scatter_weight * (written->requested_bytes - written->sector_bytes) +
+                   m->unread_sector_weight * (read->sector_bytes - read->bytes);
     for (view_role side = SOURCE; side <= SINK; side++) {
         const traffic *t = &demand->sides[side];
-        bytes += t->bytes * (1 + m->run_overhead_bytes[side] / t->run_bytes);
+        bytes += t->bytes * (1 + run_overheads[side] / t->run_bytes);
     }
     return bytes;
 }
@@ -144,7 +151,7 @@ static double weighted_tile_bytes(const cost_model *m, const kernel_demand *dema
 static double bandwidth_seconds(const device_family *family, const kernel_demand *demand)
 {
     const cost_model *m = family->costs;
-    double bytes = (double)demand->groups * weighted_tile_bytes(m, demand);
+    double bytes = (double)demand->groups * weighted_tile_bytes(family, demand);
     double data_bytes = (double)demand->groups * (demand->sides[SOURCE].bytes + demand->sides[SINK].bytes);
     double seconds = memory_seconds(family, bytes, data_bytes);
     if (!demand->pipelined_passes)
@@ -278,8 +285,10 @@ double pass_seconds(const device_limits *device, const kernel_demand *demand)
         groups_per_unit * busy * cluster_slowdown(m, demand) / family->speeds->cycles_per_second;
     double chain = turns * (busy + idle_cycles(m, demand)) / family->speeds->cycles_per_second;
     double in_flight = in_flight_seconds(family, demand, groups_per_unit, resident);
+    /* The busier memory is, the less of the chain's waits shows. */
+    double exposed_chain = chain * (chain / (chain + m->hiding_bandwidth * bandwidth));
     double running = cbrt(cube(bandwidth) + cube(throughput) + cube(chain) + cube(in_flight)) +
-                     m->unhidden_chain * chain + m->unhidden_flight * in_flight +
+                     m->unhidden_chain * exposed_chain + m->unhidden_flight * in_flight +
                      (demand->pipelined_passes ? m->pipeline_seconds : 0);
     return launched_seconds(device, running * spill_slowdown(device, demand) *
                                         spill_handicap(device, demand) * crowding_handicap(family, demand));

@@ -14,6 +14,11 @@
 
 enum { SHORTEST_BLOCK = 32, BLOCK_CHOICES = 5 };
 
+/* These lie closer together than KERNEL_LENGTHS, but their kernels are slower. They are tried if they leave
+ * no more than this share of the points. */
+#define CLOSE_LENGTHS ((length_rule){.largest_prime = 7, .largest_odd_part = 315, .shortest = 2})
+static const double worthwhile_share = 0.97;
+
 /* What it takes to compute the filter's spectrum. That is put off until a plan has been chosen. */
 typedef struct {
     const convolution *convolution;
@@ -64,12 +69,13 @@ static void add_block_loop(planner *p, task *t, int axis, const block_axis *bloc
 
 /* Axis i goes by overlap-save if it is linear, if one block would be longer than `block_length`, and if the
  * filter takes no more than half of that. A spectrum leaves no choice. */
-static block_axis choose_blocks(const problem *wanted, int i, int64_t block_length)
+static block_axis choose_blocks(const problem *wanted, int i, int64_t block_length, length_rule rule)
 {
     const convolution *c = wanted->convolution;
     if (c->axes[i].spectrum_length > 0)
         return blocks_of_length(wanted, i, c->axes[i].spectrum_length);
-    int64_t whole = whole_block_length(wanted, i, KERNEL_LENGTHS, MAX_RADIX);
+    /* The last axis keeps to lengths that leave the rows aligned for the passes along the others. */
+    int64_t whole = whole_block_length(wanted, i, i == wanted->rank - 1 ? KERNEL_LENGTHS : rule, MAX_RADIX);
     bool is_cut = !c->is_circular && whole > block_length && 2 * c->axes[i].filter_extent <= block_length;
     return is_cut ? overlapping_blocks(wanted, i, block_length) : whole_block(wanted, i, whole);
 }
@@ -203,13 +209,14 @@ static const solution *solve_with_spectrum(planner *p, const problem *wanted, ta
 
 /* A `block_length` of SATURATED asks for one block. With any other, the result is NULL unless some axis goes
  * by overlap-save, since the task would be that same one again. */
-static const solution *plan_with_blocks(planner *p, const problem *wanted, int64_t block_length)
+static const solution *plan_with_blocks(planner *p, const problem *wanted, int64_t block_length,
+                                        length_rule rule)
 {
     task t = root_task(p->memory, wanted);
     int axes_without_blocks = t.nest.axis_count;
     block_axis blocks[MAX_CONVOLVED_AXES] = {0};
     for (int i = wanted->rank - 1; i >= 0; i--) {
-        blocks[i] = choose_blocks(wanted, i, block_length);
+        blocks[i] = choose_blocks(wanted, i, block_length, rule);
         arrange_axis(p, &t, wanted, i, &blocks[i]);
     }
     if (block_length != SATURATED && t.nest.axis_count == axes_without_blocks)
@@ -220,14 +227,26 @@ static const solution *plan_with_blocks(planner *p, const problem *wanted, int64
     return solve(p, &t);
 }
 
+/* A fixed filter gets no further candidate, because users' wisdom repeats its search. */
+static bool close_lengths_may_pay(const problem *wanted)
+{
+    double share = 1;
+    for (int i = 0; i < wanted->rank; i++)
+        share *= (double)choose_blocks(wanted, i, SATURATED, CLOSE_LENGTHS).length /
+                 (double)choose_blocks(wanted, i, SATURATED, KERNEL_LENGTHS).length;
+    return !wanted->convolution->filter && share <= worthwhile_share;
+}
+
 const solution *plan_user_convolution(planner *p, const problem *wanted)
 {
     int64_t block_length = SHORTEST_BLOCK;
     for (int i = 0; i < wanted->rank; i++)
         while (block_length < 2 * wanted->convolution->axes[i].filter_extent)
             block_length *= 2;
-    const solution *best = plan_with_blocks(p, wanted, SATURATED);
+    const solution *best = plan_with_blocks(p, wanted, SATURATED, KERNEL_LENGTHS);
+    if (close_lengths_may_pay(wanted))
+        best = cheaper(best, plan_with_blocks(p, wanted, SATURATED, CLOSE_LENGTHS));
     for (int i = 0; i < BLOCK_CHOICES && !has_spectrum(wanted); i++)
-        best = cheaper(best, plan_with_blocks(p, wanted, block_length << i));
+        best = cheaper(best, plan_with_blocks(p, wanted, block_length << i, KERNEL_LENGTHS));
     return best;
 }

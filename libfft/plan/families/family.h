@@ -89,12 +89,15 @@ typedef struct {
     /* The shares that add to the time although something else is slower: of the lesser of arithmetic and
      * requests, of the chain, and of the loads in flight. */
     double unhidden_work, unhidden_chain, unhidden_flight;
+    double hiding_bandwidth; /* half of that chain is hidden when it lasts this share of memory's time */
 
     /* A compute unit's last turn may have too few work-groups to fill it. This share of the rest counts. */
     double empty_place_share;
 
     double latency_seconds;       /* of a load from global memory */
     double run_overhead_bytes[2]; /* what each contiguous run costs beyond its own; for a read and a write */
+    double widened_saving;        /* the share of a short read's cost that widened loads spare */
+    double unread_sector_weight;  /* the cost in bytes of each byte that a read sector brings in vain */
     double partial_sector_weight; /* the cost in bytes of each byte that a written sector leaves as it was */
     double scatter_weight;        /* the cost in bytes of each byte of a sector that is written again */
 
