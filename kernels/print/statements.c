@@ -208,7 +208,7 @@ static const char *spelling_of_barrier(const kernel_language *language, const st
 }
 
 /* The arithmetic for the stores that follow a barrier goes before it, where it overlaps with the loads of
- * other work-items. */
+ * other work-items. An offer and the wait right after it count as one barrier. */
 static void print_barrier(printer *p, const statement *barrier, const statement *end)
 {
     const statement *next = barrier + 1;

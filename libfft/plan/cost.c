@@ -6,7 +6,7 @@
  *     in flight    the L1 cache can hold only so many loads that await an answer.
  *
  * The four overlap, though not perfectly. So the estimate is the cube root of the sum of their cubes, which
- * is a little more than the largest, plus a share of the last two, which are waits that nothing hides.
+ * is a little more than the largest, plus a share of the last two, which are waits that little hides.
  *
  * The constants are in families/, and fft-calibrate fits them. A new term must vanish when its constant is 0,
  * so that the first release's constants still give its plans. */

@@ -46,6 +46,7 @@ void executable_release(executable *e);
  * work-items that some launch exceeds. */
 kernel_report executable_report(const executable *e);
 
+/* Whether spill_is_costly holds for any launch. */
 bool executable_has_costly_spill(const executable *e, const device_family *family);
 
 /* The kernels that executable_build makes need every operand to start at an even number of scalars. This
