@@ -6,7 +6,7 @@
  *     in flight    the L1 cache can hold only so many loads that await an answer.
  *
  * The four overlap, though not perfectly. So the estimate is the cube root of the sum of their cubes, which
- * is a little more than the largest, plus a share of the last two, which are waits that little hides.
+ * is a little more than the largest, plus a share of the last two, as other work hides those only in part.
  *
  * The constants are in families/, and fft-calibrate fits them. A new term must vanish when its constant is 0,
  * so that the first release's constants still give its plans. */
@@ -228,20 +228,22 @@ static double spill_handicap(const device_limits *device, const kernel_demand *d
     return limit > 0 && needed > limit ? (double)LEAST_HANDICAP * needed / limit : 1;
 }
 
-/* A work-item that lacks registers keeps values in memory instead. Once that has happened to a problem, any
- * pressure counts, and heavily. */
+/* A work-item that lacks registers keeps values in memory instead. If the problem's first plan did that, the
+ * penalty begins as soon as a kernel wants more registers than it may have, and is steeper. */
 static double spill_slowdown(const device_limits *device, const kernel_demand *demand)
 {
     const cost_model *m = device->family->costs;
     if (m->spill_slowdown == 0)
         return 1;
     double pressure = (double)demand->peak_registers / register_allowance(device, demand);
+    static const double slowdown_after_spill = 2;
     if (device->has_spilled)
-        return 1 + 2 * fmax(pressure - 1, 0);
+        return 1 + slowdown_after_spill * fmax(pressure - 1, 0);
     return 1 + m->spill_slowdown * fmax(pressure - m->spill_pressure, 0);
 }
 
-/* On an H100, a kernel that spills a quarter as much as its points hold is about 15% slower. */
+/* A family that plans to avoid all spills accepts none. Where the costs allow for spills, the limit is a
+ * quarter of the bytes of a work-item's points, which makes a kernel about 15% slower on an H100. */
 bool spill_is_costly(const device_family *family, const kernel_demand *demand, size_t spilled_bytes)
 {
     if (family->spill_free_registers > 0)
@@ -285,7 +287,7 @@ double pass_seconds(const device_limits *device, const kernel_demand *demand)
         groups_per_unit * busy * cluster_slowdown(m, demand) / family->speeds->cycles_per_second;
     double chain = turns * (busy + idle_cycles(m, demand)) / family->speeds->cycles_per_second;
     double in_flight = in_flight_seconds(family, demand, groups_per_unit, resident);
-    /* The busier memory is, the less of the chain's waits shows. */
+    /* Waiting matters less when memory is the bottleneck, since other work-groups then keep it busy. */
     double exposed_chain = chain * (chain / (chain + m->hiding_bandwidth * bandwidth));
     double running = cbrt(cube(bandwidth) + cube(throughput) + cube(chain) + cube(in_flight)) +
                      m->unhidden_chain * exposed_chain + m->unhidden_flight * in_flight +

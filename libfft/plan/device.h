@@ -12,8 +12,8 @@ typedef struct {
     int compute_units;
     bool has_fp64;
     const kernel_dialect *dialect; /* of the compiler that builds its kernels; never NULL */
-    bool has_spilled;              /* the problem's first plan did, so the cost model grows wary of that */
-    int max_cluster_groups;        /* 0 if the device or its driver has no clusters */
+    bool has_spilled;       /* the problem's first plan spilled registers, so the next must want fewer */
+    int max_cluster_groups; /* 0 if the device or its driver has no clusters */
 } device_limits;
 
 /* Whether its kernels are built with the number of registers that the cost model assumed. */

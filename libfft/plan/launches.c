@@ -57,8 +57,8 @@ static void alternate_orders(assembly *a)
 }
 
 /* The ring has room for `lag` slabs for each pass. So the last pass has left a slab `lag` turns before the
- * first pass needs its place. It leaves at the end of a turn, and the first pass comes at the start, so a
- * spare slab keeps a short lag from making that wait. */
+ * first pass needs its place. But the last pass ends a turn and the first begins one, so with a lag of 1
+ * no work lies between the two, and the first would have to wait. A spare slab adds a turn. */
 static int64_t full_ring_slabs(const planner *p, const launch_outline *outline)
 {
     return outline->pipeline->lag * (int64_t)outline->passes.count +

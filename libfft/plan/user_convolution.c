@@ -230,11 +230,13 @@ static const solution *plan_with_blocks(planner *p, const problem *wanted, int64
 /* A fixed filter gets no further candidate, because users' wisdom repeats its search. */
 static bool close_lengths_may_pay(const problem *wanted)
 {
+    if (wanted->convolution->filter)
+        return false;
     double share = 1;
     for (int i = 0; i < wanted->rank; i++)
         share *= (double)choose_blocks(wanted, i, SATURATED, CLOSE_LENGTHS).length /
                  (double)choose_blocks(wanted, i, SATURATED, KERNEL_LENGTHS).length;
-    return !wanted->convolution->filter && share <= worthwhile_share;
+    return share <= worthwhile_share;
 }
 
 const solution *plan_user_convolution(planner *p, const problem *wanted)

@@ -172,8 +172,8 @@ TEST(a_narrow_array_needs_only_its_scalars_alignment)
 static schedule h100_schedule(const char *line)
 {
     trial t = trial_of("%s | " HOPPER, line);
-    device_limits h100 = {device_family_named("hopper"), 226 << 10, 1024, 132, true,
-                          .dialect = &cuda_dialect};
+    device_limits h100 = made_up_h100(&cuda_dialect);
+    h100.max_cluster_groups = 0;
     schedule s;
     assert_true(trial_schedule(&t, h100, &s));
     return s;

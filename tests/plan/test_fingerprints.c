@@ -56,12 +56,8 @@ TEST(tuning_draws_the_plans_that_the_first_release_drew)
      * any order. The fingerprints are from GCC on x86-64, which starts with the last. */
     if (!is_descending(next_number(), next_number()))
         skip();
-    device_limits h100 = {.family = hopper_family.earlier,
-                          .local_bytes = 226 << 10,
-                          .max_items = 1024,
-                          .compute_units = 132,
-                          .has_fp64 = true,
-                          .dialect = &nvidia_opencl_dialect};
+    device_limits h100 = made_up_h100(&nvidia_opencl_dialect);
+    h100.family = hopper_family.earlier;
     for (int i = 0; i < COUNT_OF(released); i++) {
         for (int draw = 0; draw < COUNT_OF(cost_noises); draw++) {
             trial t = trial_of("%s | queue", released[i].problem);

@@ -131,7 +131,6 @@ TEST(an_innermost_batch_is_right_on_both_sides_of_a_new_pass)
     assert_true(check_where_passes_change("", (int)max64(variable("FFT_TEST_LARGE", 0), 18), 4) > 0);
 }
 
-/* Across lines and within one; with a short last tile; and under operators that differ from lane to lane. */
 /* The family is told that hardly any filter stays in its cache, so that small problems will do. */
 TEST(lines_that_share_a_large_filter_are_grouped_and_right)
 {
@@ -154,6 +153,7 @@ TEST(lines_that_share_a_large_filter_are_grouped_and_right)
     }
 }
 
+/* Across lines and within one; with a short last tile; and under operators that differ from lane to lane. */
 TEST(a_cpu_gets_vectors)
 {
     need_opencl();

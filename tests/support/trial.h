@@ -58,7 +58,7 @@ bool trial_parse(trial *t, const char *line);
 /* The real device has to run the plan, so a made-up one can only be smaller. */
 device_limits trial_limits(const trial *t, device_limits real);
 
-/* As the driver of that dialect describes it. */
+/* The limits of an H100, as OpenCL or CUDA reports them, for tests that plan without a device. */
 device_limits made_up_h100(const kernel_dialect *dialect);
 
 /* Plans for trial_limits, with no device and no compiler. */

@@ -89,9 +89,13 @@ typedef struct {
     /* The shares that add to the time although something else is slower: of the lesser of arithmetic and
      * requests, of the chain, and of the loads in flight. */
     double unhidden_work, unhidden_chain, unhidden_flight;
-    double hiding_bandwidth; /* half of that chain is hidden when it lasts this share of memory's time */
 
-    /* A compute unit's last turn may have too few work-groups to fill it. This share of the rest counts. */
+    /* The chain's share shrinks as memory takes longer. It is halved where the chain's time is this many
+     * times the bandwidth's. */
+    double hiding_bandwidth;
+
+    /* A compute unit takes its work-groups in turns, and the last turn may not be full. An empty place there
+     * costs this share of a filled one. */
     double empty_place_share;
 
     double latency_seconds;       /* of a load from global memory */
